@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(pumice VERSION 0.1.0 DESCRIPTION "A sparse lattice Boltzmann flow solver" LANGUAGES C CXX)
+
+option(PUMICE_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
+option(PUMICE_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(cmake/library.cmake)
+
+add_subdirectory(platform)
+add_subdirectory(geometry)
+add_subdirectory(backends)
+add_subdirectory(solver)
+if(PUMICE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,2 @@
+pumice_library(geometry)
+target_link_libraries(pumice_geometry PUBLIC pumice_platform)

@@ -1,0 +1,32 @@
+// Axes and voxel coordinates.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace pumice {
+
+// Indexes anything that is stored as (x, y, z).
+enum Axis : std::uint8_t { kX, kY, kZ };
+inline constexpr std::array<Axis, 3> kAxes{kX, kY, kZ};
+
+constexpr const char* axis_name(Axis axis) { return std::array{"x", "y", "z"}[axis]; }
+
+// A voxel's position, or the size of a box in voxels.
+using Int3 = std::array<int, 3>;
+
+constexpr std::size_t voxel_count(const Int3& size) {
+  return static_cast<std::size_t>(size[kX]) * static_cast<std::size_t>(size[kY]) * static_cast<std::size_t>(size[kZ]);
+}
+
+// The longest edge of a box, in voxels.
+inline constexpr int kMaxBoxEdge = 65536;
+
+// What the faces of the box do. `sealed`: no-slip sides, and a pressure difference between the two end faces.
+enum class Boundaries : std::uint8_t { sealed, periodic };
+
+// The space-filling curve that the cells are sorted along.
+enum class Ordering : std::uint8_t { morton, hilbert };
+
+}  // namespace pumice

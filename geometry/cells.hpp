@@ -1,0 +1,93 @@
+// The fluid voxels, compacted and sorted along a space-filling curve, with the maps between cells and voxels.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include "geometry/brick.hpp"
+#include "geometry/mask.hpp"
+
+namespace pumice {
+
+// A cell's place in the canonical order: bricks along the curve, then a brick's pieces, then a piece's voxels by rows.
+using CellIndex = std::uint32_t;
+using PieceIndex = std::uint32_t;
+inline constexpr CellIndex kNoCell = std::numeric_limits<CellIndex>::max();
+
+// Back ends pad the cells, and still count them in 32 bits.
+inline constexpr std::size_t kMaxCells = 3'500'000'000;
+
+// The voxels of one brick that connect through faces inside it. Pieces are the nodes of every coarse view of the
+// pores: connectivity, a GPU's chunks, and the aggregates of the pressure correction.
+struct Piece {
+  VoxelBits voxels;
+  Int3 origin;  // the brick's first voxel
+  CellIndex first_cell;
+
+  [[nodiscard]] int cell_count() const { return std::popcount(voxels); }
+  [[nodiscard]] CellIndex cell(int bit) const { return first_cell + rank_of(voxels, bit); }
+};
+
+struct Brick {
+  VoxelBits voxels;
+  PieceIndex first_piece;
+  std::uint32_t piece_count;
+};
+
+class Cells {
+ public:
+  // Every fluid voxel of the mask.
+  Cells(const Mask& mask, Ordering ordering);
+
+  // The pieces whose entry in `keep` is not 0, in the same order.
+  Cells(const Cells& all, std::span<const std::uint8_t> keep);
+
+  [[nodiscard]] const Int3& box() const { return box_; }
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
+
+  // The brick that holds a voxel. Up to one brick outside the box is valid, and empty.
+  [[nodiscard]] const Brick& brick(const Int3& voxel) const { return bricks_[brick_index(voxel)]; }
+
+  [[nodiscard]] bool contains(const Int3& voxel) const { return (brick(voxel).voxels >> bit_of(voxel) & 1) != 0; }
+
+  // The piece that holds a voxel, which must be a cell.
+  [[nodiscard]] PieceIndex piece_at(const Int3& voxel) const {
+    PieceIndex piece = brick(voxel).first_piece;
+    while ((pieces_[piece].voxels >> bit_of(voxel) & 1) == 0) ++piece;
+    return piece;
+  }
+
+  // The cell at a voxel, or kNoCell.
+  [[nodiscard]] CellIndex cell_at(const Int3& voxel) const {
+    return contains(voxel) ? pieces_[piece_at(voxel)].cell(bit_of(voxel)) : kNoCell;
+  }
+
+  // By bisection. To visit many cells, use for_each_cell.
+  [[nodiscard]] Int3 voxel_at(CellIndex cell) const;
+
+ private:
+  [[nodiscard]] std::size_t brick_index(const Int3& voxel) const {
+    const auto along = [&](Axis axis) { return static_cast<std::size_t>(voxel[axis] + kBrickEdge) / kBrickEdge; };
+    return (along(kZ) * grid_[kY] + along(kY)) * grid_[kX] + along(kX);
+  }
+
+  void fill_bricks(const Mask& mask);
+  void number_cells();
+
+  Int3 box_;
+  Int3 grid_;  // bricks along each axis, with the empty border
+  std::size_t count_ = 0;
+  HostArray<Brick> bricks_;
+  HostArray<Piece> pieces_;
+};
+
+// Calls body(cell, voxel) for each cell of a piece, in order.
+template <class Body>
+void for_each_cell(const Piece& piece, Body&& body) {
+  CellIndex cell = piece.first_cell;
+  for_each_bit(piece.voxels, [&](int bit) { body(cell++, voxel_of(piece.origin, bit)); });
+}
+
+}  // namespace pumice

@@ -1,0 +1,58 @@
+// A sample's pores: which of them connect, and along which axes they can carry flow.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "geometry/cells.hpp"
+#include "geometry/piece_graph.hpp"
+
+namespace pumice {
+
+// The cells that carry flow along an axis.
+struct FlowDomain {
+  Cells cells;
+  PieceGraph graph;               // the regular links between its pieces
+  HostArray<std::uint32_t> path;  // for each piece, which of the separate flow paths it lies in, from 0
+  std::size_t path_count;
+};
+
+class PoreSpace {
+ public:
+  PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering);
+
+  [[nodiscard]] const Mask& mask() const { return mask_; }
+  [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
+
+  // Every fluid voxel, connected or not.
+  [[nodiscard]] std::size_t fluid_count() const { return cells_.count(); }
+
+  // The fluid voxels on a path from one end face to the other, or, in a periodic box, once around it.
+  [[nodiscard]] std::size_t connected_count(Axis axis) const { return connected_count_[axis]; }
+
+  // How many such paths there are that do not touch each other.
+  [[nodiscard]] std::size_t path_count(Axis axis) const { return path_count_[axis]; }
+
+  // Whether the same cells carry the flow along both axes.
+  [[nodiscard]] bool same_domain(Axis one, Axis other) const;
+
+  [[nodiscard]] FlowDomain domain(Axis axis) const;
+
+ private:
+  Mask mask_;
+  Boundaries boundaries_;
+  Cells cells_;
+  PieceGraph graph_;
+  HostArray<std::uint32_t> cluster_;     // for each piece
+  std::vector<std::uint8_t> open_axes_;  // for each cluster, one bit for each axis along which it carries flow
+  std::array<std::size_t, 3> connected_count_{};
+  std::array<std::size_t, 3> path_count_{};
+};
+
+// Of the pore voxels on the two faces across `axis`, the share that meets solid when the box is wrapped. It is 0 where
+// the faces match or have no pores.
+double face_mismatch(const Mask& mask, Axis axis);
+
+}  // namespace pumice

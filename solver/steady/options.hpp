@@ -1,0 +1,22 @@
+// How a steady flow is solved. None of it needs tuning.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "backends/device.hpp"
+
+namespace pumice {
+
+// With BGK, unlike TRT, the position of the walls and so the result depend on the relaxation time.
+enum class RelaxationModel : std::uint8_t { trt, bgk };
+
+struct SolverOptions {
+  Precision precision = Precision::float32;  // float16 needs accelerate = false
+  RelaxationModel collision = RelaxationModel::trt;
+  bool accelerate = true;
+  std::optional<double> relaxation_time;  // above 0.5; chosen by the solver if absent
+  std::int64_t max_steps = 100'000;       // for each axis
+};
+
+}  // namespace pumice

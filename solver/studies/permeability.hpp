@@ -1,0 +1,108 @@
+// The permeability study: creeping flow through a sample, and the rest of a core laboratory's sheet.
+// Lengths here are in voxels. The caller scales them by the voxel size.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "backends/device.hpp"
+#include "geometry/pore_space.hpp"
+#include "solver/steady/flow_field.hpp"
+#include "solver/steady/options.hpp"
+
+namespace pumice {
+
+struct PermeabilityOptions {
+  std::vector<Axis> axes{kX, kY, kZ};
+  double tolerance = 1e-3;  // on the relative iteration error
+  bool formation_factor = false;
+  SolverOptions solver;
+};
+
+// How well the image resolves the flow. This error is apart from the iteration error, and no tolerance reduces it.
+struct Resolution {
+  // Widths of the pores in voxels, weighted by where the flow loses its pressure: the 10th, 50th and 90th percentiles.
+  std::array<double, 3> throat_width;
+  // The relative change of the permeability if every wall moved by a quarter of a voxel.
+  double wall_sensitivity;
+};
+
+// Relative iteration errors of a field.
+struct FieldErrors {
+  double velocity;  // root mean square, estimated
+  double pressure;  // root mean square, estimated, as a share of the pressure difference across the box
+  double flux;      // the largest departure of a cross-section's flux from the mean flux, measured
+};
+
+struct Diffusion {
+  double formation_factor;      // F
+  double relative_diffusivity;  // 1 / F
+  double tortuosity_factor;     // F times the total porosity
+  double iteration_error;
+  int iterations;
+};
+
+// With no path along the axis the permeability is 0, `cells` is 0, and everything optional is absent.
+struct AxisResult {
+  Axis axis = kX;
+  double permeability_voxel2 = 0;
+  bool converged = true;
+  std::optional<double> iteration_error;  // relative; absent if the run stopped too early to tell
+  std::int64_t steps = 0;
+  std::size_t cells = 0;                       // the cells that were stepped
+  Precision precision = Precision::float32;    // float64 where float32 could not reach the tolerance
+  std::optional<double> relaxation_time;       // the last one used
+  std::optional<double> hydraulic_tortuosity;  // mean speed / mean velocity along the axis
+  std::optional<Resolution> resolution;
+  std::optional<FieldErrors> field_errors;  // if fields were asked for
+  std::optional<Diffusion> diffusion;       // if the formation factor was asked for
+};
+
+struct PermeabilityTensor {
+  using Matrix = std::array<std::array<double, 3>, 3>;
+  Matrix voxel2;                           // [i][j]: flow along i for a pressure gradient along j; symmetric
+  std::array<double, 3> principal_voxel2;  // largest first
+  Matrix principal_axes;                   // [n] is the unit vector of principal value n
+};
+
+struct PermeabilityResult {
+  std::vector<AxisResult> axes;              // in the order asked for
+  std::optional<PermeabilityTensor> tensor;  // for periodic boundaries with all three axes
+  double specific_surface_per_voxel = 0;     // wall area / box volume
+  double setup_seconds = 0;
+  double solve_seconds = 0;  // neither counts the time spent in `on_field`
+  std::size_t peak_device_bytes = 0;
+};
+
+struct Progress {
+  Axis axis;
+  std::int64_t steps;
+  double permeability_voxel2;
+  std::optional<double> error;  // what the stop rule holds against the tolerance; absent in the first 40 steps
+};
+
+struct PermeabilityObserver {
+  // Called after every pair of steps. It may throw to stop the study.
+  std::function<void(const Progress&)> on_progress;
+  // If set, the fields are converged to the tolerance too, and handed over once for each axis that has a path.
+  std::function<void(Axis, const Cells&, const FlowField&)> on_field;
+};
+
+// Throws InputError for a periodic box with no solid or for options that contradict each other, ResourceError before
+// it allocates if the sample does not fit, and UnstableError.
+PermeabilityResult measure_permeability(Backend& backend, const PoreSpace& pores, const PermeabilityOptions& options,
+                                        const PermeabilityObserver& observer = {});
+
+struct MemoryEstimate {
+  std::size_t device_bytes;  // 0 where the device is the host
+  std::size_t host_bytes;
+};
+
+// What measure_permeability will take.
+MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores, const PermeabilityOptions& options,
+                               bool with_fields);
+
+}  // namespace pumice
