@@ -1,0 +1,88 @@
+// An image file, opened: what it holds, and its voxels as typed data.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "geometry/box.hpp"
+#include "geometry/readers/element_type.hpp"
+#include "platform/host_memory.hpp"
+
+namespace pumice {
+
+enum class Endian : std::uint8_t { little, big };
+
+// How an array is indexed: `zyx` is array[z][y][x].
+enum class IndexOrder : std::uint8_t { zyx, xyz };
+
+// A file, and what the user says about it where the format does not.
+struct ImageFile {
+  std::filesystem::path path;
+  std::string member{};                // which file of an archive or array of an .npz, if it holds several
+  std::optional<Int3> size{};          // raw files need it; other formats must agree with it
+  std::optional<ElementType> type{};   // raw files default to uint8; other formats must agree with it
+  Endian endian = Endian::little;      // raw only
+  IndexOrder order = IndexOrder::zyx;  // raw and NumPy only
+};
+
+struct VolumeInfo {
+  std::string name{};    // for messages: "rock.tif", or "rock.zip: rock.tif"
+  std::string format{};  // "TIFF", "raw", "NumPy" or "MetaImage"
+  Int3 size{};
+  ElementType type = ElementType::uint8;
+  int components = 1;                              // values a voxel, stored side by side
+  IndexOrder stored_order = IndexOrder::zyx;       // of the bytes in the file
+  std::optional<std::array<double, 3>> spacing{};  // only if the file stores it, in the file's unit
+  std::optional<std::array<double, 3>> origin{};   // the centre of voxel (0, 0, 0), in the same unit
+  std::optional<double> unit_m{};                  // that unit in metres, only if the file names it
+
+  // The size from the fastest axis in the file to the slowest. A slice spans the first two.
+  [[nodiscard]] Int3 stored_size() const {
+    return stored_order == IndexOrder::zyx ? size : Int3{size[kZ], size[kY], size[kX]};
+  }
+  [[nodiscard]] std::size_t voxel_bytes() const { return element_bytes(type) * components; }
+  [[nodiscard]] std::size_t slice_bytes() const { return voxel_bytes() * stored_size()[0] * stored_size()[1]; }
+  [[nodiscard]] std::size_t bytes() const { return voxel_bytes() * voxel_count(size); }
+};
+
+// Each format derives from this. Faults in the file are thrown as InputError.
+class Volume {
+ public:
+  // Throws unless the size is one that a box can have.
+  explicit Volume(VolumeInfo info);
+  Volume(const Volume&) = delete;
+  Volume& operator=(const Volume&) = delete;
+  virtual ~Volume() = default;
+
+  [[nodiscard]] const VolumeInfo& info() const { return info_; }
+
+  // Calls body(index, values) for the slices [first, last) of info().stored_size(), on several threads and in no
+  // fixed order. The values are aligned and in this machine's byte order.
+  void for_each_slice(int first, int last, const std::function<void(int, std::span<const std::byte>)>& body);
+
+  // Every voxel, indexed [z][y][x][component] whatever the stored order.
+  [[nodiscard]] HostArray<std::byte> read_all();
+
+ protected:
+  // Called from several threads at once, unless is_stream().
+  virtual void read_slice(int index, std::span<std::byte> values) = 0;
+
+  // Whether the slices must be read one after another.
+  [[nodiscard]] virtual bool is_stream() const { return false; }
+
+  // Checks what only a stream's end can show: its length and checksum.
+  virtual void check_end() {}
+
+ private:
+  VolumeInfo info_;
+};
+
+// Picks the format by the ending of the file's name, after any of .gz, .zip, .npz and .tar.gz is unpacked.
+std::unique_ptr<Volume> open_volume(const ImageFile& file);
+
+}  // namespace pumice

@@ -1,0 +1,48 @@
+// Fields on the cells, written for ParaView.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "geometry/cells.hpp"
+#include "geometry/mask.hpp"
+#include "solver/steady/flow_field.hpp"
+
+namespace pumice {
+
+// A view of one quantity in the canonical order of the cells. Component k of cell i is values[i * stride + k], and is
+// written times `scale`, in its own precision.
+struct CellArray {
+  std::string name;
+  std::variant<const float*, const double*> values;
+  int components = 1;
+  std::size_t stride = 1;
+  double scale = 1;
+};
+
+// Views of a flow, named `velocity` and `pressure`. The scales turn its values into m/s and Pa.
+CellArray velocity_array(const FlowField& flow, double scale);
+CellArray pressure_array(const FlowField& flow, double scale);
+
+// Voxel (i, j, k) of the mask is a cube centred on origin_m + (i, j, k) * voxel_size_m, which is where ParaView puts
+// that sample of an image.
+struct Placement {
+  double voxel_size_m = 1;
+  std::array<double, 3> origin_m{};
+};
+
+// `dense` is a .vti of the whole box with the solid hidden; `sparse` is a .vtu of the fluid voxels alone.
+enum class FieldLayout : std::uint8_t { automatic, dense, sparse };
+
+// What `automatic` means: dense, unless a viewer would need more than `memory_bytes` for it and less for sparse.
+FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, std::size_t memory_bytes);
+
+// Writes `stem` + ".vti" or ".vtu", and returns that path. The cells are a subset of the mask's fluid; the rest of the
+// fluid holds zeros, and 0 in the array `connected`. The file appears whole or not at all: throws ResourceError.
+std::filesystem::path write_fields(const std::filesystem::path& stem, const Mask& mask, const Cells& cells,
+                                   std::span<const CellArray> arrays, const Placement& placement,
+                                   FieldLayout layout = FieldLayout::automatic);
+
+}  // namespace pumice
