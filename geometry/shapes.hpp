@@ -12,7 +12,7 @@ enum class SphereLattice : std::uint8_t { sc, bcc, fcc };
 // One periodic, cubic cell with a sphere on each corner. The solid fraction goes up to that of touching spheres.
 Mask sphere_array(SphereLattice lattice, double solid_fraction, int cell_edge);
 
-// Overlapping spheres at random places in a periodic box, as many as bring the porosity nearest to the target.
+// Overlapping spheres at random places in a periodic box, added until the porosity has fallen to the target.
 // A seed gives the same mask on every platform and thread count.
 Mask random_pack(const Int3& size, double radius, double porosity, std::uint64_t seed);
 
