@@ -1,2 +1,3 @@
 pumice_library(geometry)
 target_link_libraries(pumice_geometry PUBLIC pumice_platform)
+add_subdirectory(readers)

@@ -1,6 +1,7 @@
 // An image file, opened: what it holds, and its voxels as typed data.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <functional>
