@@ -1,0 +1,117 @@
+// Spreads the cells' values over the voxels of a dense or a sparse file.
+#include "solver/output/vtk/fields.hpp"
+
+#include <fmt/format.h>
+
+#include "solver/output/vtk/voxel_mesh.hpp"
+
+namespace pumice {
+namespace {
+
+using vtk::data_array;
+using vtk::DataArray;
+using vtk::Document;
+
+// The fill functions refer to their arguments, which outlive the writing.
+template <class Real, class Voxels>
+DataArray value_array(const Voxels& voxels, const Cells& cells, const CellArray& array, const Real* values) {
+  return data_array<Real>(
+      array.name, voxels.count(), array.components, [&, values](std::size_t first, std::span<Real> out) {
+        const std::size_t components = array.components;
+        std::ranges::fill(out, Real{0});
+        voxels.for_each_fluid(first, out.size() / components, [&](std::size_t i, const Int3& voxel) {
+          const CellIndex cell = cells.cell_at(voxel);
+          if (cell == kNoCell) return;
+          for (std::size_t k = 0; k < components; ++k) {
+            out[i * components + k] = static_cast<Real>(values[cell * array.stride + k] * array.scale);
+          }
+        });
+      });
+}
+
+template <class Voxels, class FluidFlag>
+DataArray flag_array(const char* name, const Voxels& voxels, std::uint8_t solid_flag, FluidFlag fluid_flag) {
+  return data_array<std::uint8_t>(
+      name, voxels.count(), 1, [=, &voxels](std::size_t first, std::span<std::uint8_t> out) {
+        std::ranges::fill(out, solid_flag);
+        voxels.for_each_fluid(first, out.size(), [&](std::size_t i, const Int3& voxel) { out[i] = fluid_flag(voxel); });
+      });
+}
+
+// Names the array that ParaView picks first for a role.
+std::string role(const char* name, std::span<const CellArray> arrays, int components) {
+  const auto array = std::ranges::find(arrays, components, &CellArray::components);
+  return array == arrays.end() ? "" : fmt::format(" {}=\"{}\"", name, vtk::xml_escaped(array->name));
+}
+
+template <class Voxels>
+Document cell_data(const Voxels& voxels, const Cells& cells, std::span<const CellArray> arrays) {
+  Document data{fmt::format("<CellData{}{}>", role("Scalars", arrays, 1), role("Vectors", arrays, 3))};
+  for (const CellArray& array : arrays) {
+    data.emplace_back(
+        std::visit([&](auto* values) { return value_array(voxels, cells, array, values); }, array.values));
+  }
+  data.emplace_back(flag_array("connected", voxels, 0, [&cells](const Int3& voxel) { return cells.contains(voxel); }));
+  if constexpr (std::is_same_v<Voxels, vtk::BoxVoxels>) {
+    constexpr std::uint8_t kHiddenCell = 32;
+    data.emplace_back(flag_array("vtkGhostType", voxels, kHiddenCell, [](const Int3&) { return 0; }));
+  }
+  data.emplace_back("</CellData>");
+  return data;
+}
+
+void write_image(const std::filesystem::path& path, const Int3& size, const Placement& placement, Document document) {
+  const std::string extent = fmt::format("0 {} 0 {} 0 {}", size[kX], size[kY], size[kZ]);
+  std::array<double, 3> corner = placement.origin_m;
+  for (double& coordinate : corner) coordinate -= placement.voxel_size_m / 2;
+  document.insert(
+      document.begin(),
+      fmt::format("<ImageData WholeExtent=\"{0}\" Origin=\"{1}\" Spacing=\"{2} {2} {2}\">\n<Piece Extent=\"{0}\">",
+                  extent, fmt::join(corner, " "), placement.voxel_size_m));
+  document.emplace_back("</Piece>\n</ImageData>");
+  vtk::write_xml_file(path, "ImageData", document);
+}
+
+// `first` is the place of the quantity among the four numbers of a cell.
+CellArray flow_array(const char* name, const FlowField& flow, int first, int components, double scale) {
+  const auto view = [&]<class Real>(const HostArray<CellFlow<Real>>& cells) {
+    static_assert(sizeof(CellFlow<Real>) == 4 * sizeof(Real));
+    const Real* values = cells.empty() ? nullptr : reinterpret_cast<const Real*>(cells.data()) + first;
+    return CellArray{name, values, components, 4, scale};
+  };
+  return std::visit(view, flow);
+}
+
+}  // namespace
+
+CellArray velocity_array(const FlowField& flow, double scale) { return flow_array("velocity", flow, 0, 3, scale); }
+
+CellArray pressure_array(const FlowField& flow, double scale) { return flow_array("pressure", flow, 3, 1, scale); }
+
+FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, std::size_t memory_bytes) {
+  // Nine indices of 8 bytes, a type, and about one and a half points of 24 bytes.
+  constexpr std::size_t kMeshBytesPerVoxel = 109;
+  std::size_t value_bytes = 1;
+  for (const CellArray& array : arrays) {
+    value_bytes += array.components * std::visit([](auto* values) { return sizeof(*values); }, array.values);
+  }
+  const std::size_t dense = voxel_count(mask.size()) * (value_bytes + 1);
+  const bool sparse = dense > memory_bytes && mask.fluid_count() * (value_bytes + kMeshBytesPerVoxel) < dense;
+  return sparse ? FieldLayout::sparse : FieldLayout::dense;
+}
+
+std::filesystem::path write_fields(const std::filesystem::path& stem, const Mask& mask, const Cells& cells,
+                                   std::span<const CellArray> arrays, const Placement& placement, FieldLayout layout) {
+  if (layout == FieldLayout::automatic) layout = choose_layout(mask, arrays, available_host_bytes());
+  std::filesystem::path path = stem.string() + (layout == FieldLayout::dense ? ".vti" : ".vtu");
+  if (layout == FieldLayout::dense) {
+    const vtk::BoxVoxels voxels(mask);
+    write_image(path, mask.size(), placement, cell_data(voxels, cells, arrays));
+  } else {
+    const vtk::FluidVoxels voxels(mask);
+    vtk::write_voxel_mesh(path, mask, voxels, placement, cell_data(voxels, cells, arrays));
+  }
+  return path;
+}
+
+}  // namespace pumice
