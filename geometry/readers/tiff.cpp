@@ -62,7 +62,7 @@ std::vector<TiffPage> locate_pages(TiffFile& file, const Bytes& bytes) {
   return pages;
 }
 
-// Past 4 GB, ImageJ writes one directory and lets the other slices follow the first.
+// Past 4 GB, ImageJ writes one directory and lets the other slices follow the first. tifffile can do the same.
 void add_unlisted_pages(std::vector<TiffPage>& pages, int count) {
   const TiffPage first = pages.front();
   if (pages.size() > 1 || !first.flat_start) return;
@@ -94,17 +94,19 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
         fmt::format("this kind of {}-bit page cannot be read. Save it as a plain 8, 16 or 32-bit stack.", pixels.bits));
   }
   const char* text = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION);
-  const TiffDescription description = parse_tiff_description(
-      text != nullptr ? text : "", {file.tag<float>(TIFFTAG_XRESOLUTION), file.tag<float>(TIFFTAG_YRESOLUTION)});
+  const TiffDescription description =
+      parse_tiff_description(text != nullptr ? text : "", pixels.samples,
+                             {file.tag<float>(TIFFTAG_XRESOLUTION), file.tag<float>(TIFFTAG_YRESOLUTION)});
   if (description.interleaved) bytes->fail("the stack has several channels or times. Save one of them alone.");
 
   std::vector<TiffPage> pages = locate_pages(file, *bytes);
   add_unlisted_pages(pages, description.pages.value_or(1));
   const auto depth = static_cast<int>(pages.size());
-  if (description.pages.value_or(depth) != depth) {
+  const int described = description.pages.value_or(depth);
+  if (depth < described || (depth > described && !description.open_ended)) {
     bytes->fail(
         fmt::format("its description counts {} slices, but it has {} pages. Save one whole stack of one channel.",
-                    *description.pages, depth));
+                    described, depth));
   }
   const std::size_t end = std::max(file.reach(), std::ranges::max(pages, {}, &TiffPage::end).end);
   // Reading the last byte first keeps a packed file from being unpacked twice.

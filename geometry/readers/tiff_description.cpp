@@ -1,4 +1,4 @@
-// What ImageJ and OME write about a stack into the description of its first page.
+// What ImageJ, OME and tifffile write about a stack into the description of its first page.
 #include "geometry/readers/tiff_description.hpp"
 
 #include <algorithm>
@@ -65,11 +65,24 @@ TiffDescription parse_ome(std::string_view text) {
   return description;
 }
 
+// The shape of the array that tifffile was given.
+TiffDescription parse_shape(std::string_view text, int samples) {
+  std::vector<double> shape = numbers_in(text, ", ");
+  std::erase(shape, 1);
+  const std::size_t page_rank = samples > 1 ? 3 : 2;
+  TiffDescription description;
+  if (shape.size() == page_rank + 1) description.pages = as_count(shape[0]);
+  description.open_ended = true;
+  description.interleaved = shape.size() > page_rank + 1;
+  return description;
+}
+
 }  // namespace
 
-TiffDescription parse_tiff_description(std::string_view text, std::array<double, 2> pixels_per_unit) {
+TiffDescription parse_tiff_description(std::string_view text, int samples, std::array<double, 2> pixels_per_unit) {
   if (text.starts_with("ImageJ=")) return parse_imagej(text, pixels_per_unit);
   if (text.find("<OME") != std::string_view::npos) return parse_ome(text);
+  if (const Text shape = text_after(text, R"({"shape": [)", "]")) return parse_shape(*shape, samples);
   return {};
 }
 

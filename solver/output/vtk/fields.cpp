@@ -15,18 +15,31 @@ using vtk::Document;
 // The fill functions refer to their arguments, which outlive the writing.
 template <class Real, class Voxels>
 DataArray value_array(const Voxels& voxels, const Cells& cells, const CellArray& array, const Real* values) {
-  return data_array<Real>(
-      array.name, voxels.count(), array.components, [&, values](std::size_t first, std::span<Real> out) {
-        const std::size_t components = array.components;
-        std::ranges::fill(out, Real{0});
-        voxels.for_each_fluid(first, out.size() / components, [&](std::size_t i, const Int3& voxel) {
-          const CellIndex cell = cells.cell_at(voxel);
-          if (cell == kNoCell) return;
-          for (std::size_t k = 0; k < components; ++k) {
-            out[i * components + k] = static_cast<Real>(values[cell * array.stride + k] * array.scale);
-          }
-        });
-      });
+  const auto fill = [&, values](std::size_t first, std::span<Real> out) {
+    const std::size_t components = array.components;
+    const std::size_t stride = array.stride;
+    const double scale = array.scale;
+    // Rows cut across the cells' order. Finding all cells first lets their values be fetched at the same time.
+    struct Move {
+      std::uint32_t tuple;
+      CellIndex cell;
+    };
+    HostArray<Move> moves(out.size() / components);
+    std::size_t count = 0;
+    voxels.for_each_fluid(first, moves.size(), [&](std::size_t i, const Int3& voxel) {
+      const CellIndex cell = cells.cell_at(voxel);
+      if (cell == kNoCell) return;
+      __builtin_prefetch(&values[cell * stride]);
+      moves[count++] = {static_cast<std::uint32_t>(i), cell};
+    });
+    std::ranges::fill(out, Real{0});
+    for (const auto [tuple, cell] : std::span(moves).first(count)) {
+      for (std::size_t k = 0; k < components; ++k) {
+        out[tuple * components + k] = static_cast<Real>(values[cell * stride + k] * scale);
+      }
+    }
+  };
+  return data_array<Real>(array.name, voxels.count(), array.components, fill);
 }
 
 template <class Voxels, class FluidFlag>

@@ -20,7 +20,8 @@ namespace fs = std::filesystem;
 // A block stays in a core's cache from being made until it is compressed.
 constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
 constexpr std::size_t kBlocksPerThread = 16;
-constexpr int kAcceleration = 1;
+// Only the runs of solid compress, and LZ4 finds those with little searching.
+constexpr int kAcceleration = 16;
 
 // Written under another name, and removed unless it is committed.
 class PendingFile {

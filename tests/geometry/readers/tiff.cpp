@@ -98,8 +98,8 @@ TEST_CASE("a truncated TIFF is refused, wherever it is cut") {
 }
 
 // The header, one directory, its description, then every slice.
-std::string imagej_stack() {
-  const std::string description = fmt::format("{:32}", "ImageJ=1.54\nimages=5\n");
+std::string flat_stack(std::string_view words = "ImageJ=1.54\nimages=5\n") {
+  const std::string description = fmt::format("{:32}", words);
   std::string file("II*\0\x08\0\0\0\x07\0", 10);
   const std::uint32_t text = 10 + 7 * 12 + 4;
   for (const auto& entry : std::vector<std::array<std::uint32_t, 3>>{{0x40100, 1, 70},
@@ -114,13 +114,15 @@ std::string imagej_stack() {
   return file + std::string(4, '\0') + description + sample_bytes<std::uint8_t>();
 }
 
-TEST_CASE("an ImageJ stack with one directory gives every slice") {
+TEST_CASE("a stack with one directory gives every slice") {
   const ScratchFolder folder;
-  const ImageFile file{save(folder / "a.tif", imagej_stack())};
+  const ImageFile file{save(folder / "a.tif", flat_stack())};
   check_sample<std::uint8_t>(file);
-  check_sample<std::uint8_t>({save(folder / "a.tif.gz", deflated(imagej_stack()))});
+  check_sample<std::uint8_t>({save(folder / "a.tif.gz", deflated(flat_stack()))});
+  check_sample<std::uint8_t>({save(folder / "b.tif", flat_stack(R"({"shape": [5, 19, 70]})"))});
+  CHECK_REFUSED(open_volume({save(folder / "b.tif", flat_stack(R"({"shape": [2, 2, 19, 70]})"))}), "channels");
   check_damage(file);
-  CHECK_REFUSED(open_volume({save(folder / "b.tif.gz", deflated(imagej_stack() + std::string(1 << 24, '\0')))}),
+  CHECK_REFUSED(open_volume({save(folder / "b.tif.gz", deflated(flat_stack() + std::string(1 << 24, '\0')))}),
                 "far more");
   CHECK_REFUSED(open_volume({.path = file.path, .order = IndexOrder::xyz}), "`order`");
 }
