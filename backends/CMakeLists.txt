@@ -1,0 +1,24 @@
+pumice_library(backends)
+file(GLOB sources CONFIGURE_DEPENDS cpu/*.cpp gpu/*.cpp opencl/*.cpp)
+target_sources(pumice_backends PRIVATE ${sources})
+target_link_libraries(pumice_backends PUBLIC pumice_geometry)
+
+include(${PROJECT_SOURCE_DIR}/cmake/instruction_sets.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/gpu_programs.cmake)
+
+pumice_vector_sources(cpu/vector/sweep.cpp)
+
+pumice_gpu_program(arrays backends/gpu/programs/arrays.h)
+
+set(collision_table ${PROJECT_SOURCE_DIR}/kernels/collision_table.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${collision_table})
+file(STRINGS ${collision_table} collisions REGEX "^COLLISION")
+list(TRANSFORM collisions REPLACE "^COLLISION.([a-z0-9_]+).*" "\\1")
+foreach(collision ${collisions})
+  foreach(bytes 2 4 8)
+    pumice_gpu_program(lattice_${bytes}_${collision} backends/gpu/programs/lattice.h
+                       STORAGE_BYTES=${bytes} COLLIDE=collide_${collision})
+  endforeach()
+endforeach()
+
+pumice_embed_gpu_programs()

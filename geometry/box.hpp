@@ -20,6 +20,12 @@ constexpr std::size_t voxel_count(const Int3& size) {
   return static_cast<std::size_t>(size[kX]) * static_cast<std::size_t>(size[kY]) * static_cast<std::size_t>(size[kZ]);
 }
 
+// The voxel inside a periodic box that stands for one that is up to a box's length outside it.
+constexpr Int3 wrapped(Int3 voxel, const Int3& box) {
+  for (const Axis axis : kAxes) voxel[axis] += voxel[axis] < 0 ? box[axis] : voxel[axis] >= box[axis] ? -box[axis] : 0;
+  return voxel;
+}
+
 // The longest edge of a box, in voxels.
 inline constexpr int kMaxBoxEdge = 65536;
 

@@ -130,12 +130,10 @@ Cells::Cells(const Mask& mask, Ordering ordering) : box_(mask.size()), grid_(bri
   number_cells();
 }
 
-Cells::Cells(const Cells& all, std::span<const std::uint8_t> keep)
+Cells::Cells(const Cells& all, std::span<const PieceIndex> kept)
     : box_(all.box_), grid_(all.grid_), bricks_(empty_bricks(grid_)) {
-  pieces_.reserve(keep.size() - std::ranges::count(keep, 0));
-  for (std::size_t p = 0; p < keep.size(); ++p) {
-    if (keep[p] != 0) pieces_.push_back(all.pieces_[p]);
-  }
+  pieces_.resize(kept.size());
+  parallel_for(kept.size(), 65536, [&](std::size_t p) { pieces_[p] = all.pieces_[kept[p]]; });
   number_cells();
   // A brick's pieces are consecutive, and the first of them fills it in.
   parallel_for(pieces_.size(), 4096, [&](std::size_t first) {

@@ -40,8 +40,8 @@ class Cells {
   // Every fluid voxel of the mask.
   Cells(const Mask& mask, Ordering ordering);
 
-  // The pieces whose entry in `keep` is not 0, in the same order.
-  Cells(const Cells& all, std::span<const std::uint8_t> keep);
+  // Some of the pieces, given in ascending order.
+  Cells(const Cells& all, std::span<const PieceIndex> kept);
 
   [[nodiscard]] const Int3& box() const { return box_; }
   [[nodiscard]] std::size_t count() const { return count_; }

@@ -3,20 +3,18 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "geometry/cells.hpp"
-#include "geometry/piece_graph.hpp"
+#include "geometry/graph.hpp"
 
 namespace pumice {
 
 // The cells that carry flow along an axis.
 struct FlowDomain {
   Cells cells;
-  PieceGraph graph;               // the regular links between its pieces
-  HostArray<std::uint32_t> path;  // for each piece, which of the separate flow paths it lies in, from 0
-  std::size_t path_count;
+  Graph graph;  // the regular links between its pieces
+  Labels paths;  // for each piece, which of the separate flow paths it lies in
 };
 
 class PoreSpace {
@@ -35,6 +33,9 @@ class PoreSpace {
   // How many such paths there are that do not touch each other.
   [[nodiscard]] std::size_t path_count(Axis axis) const { return path_count_[axis]; }
 
+  [[nodiscard]] std::size_t piece_count() const { return cells_.pieces().size(); }
+  [[nodiscard]] std::size_t contact_count() const { return graph_.edges.size(); }
+
   // Whether the same cells carry the flow along both axes.
   [[nodiscard]] bool same_domain(Axis one, Axis other) const;
 
@@ -44,8 +45,8 @@ class PoreSpace {
   Mask mask_;
   Boundaries boundaries_;
   Cells cells_;
-  PieceGraph graph_;
-  HostArray<std::uint32_t> cluster_;     // for each piece
+  Graph graph_;
+  Labels clusters_;  // of the pieces
   std::vector<std::uint8_t> open_axes_;  // for each cluster, one bit for each axis along which it carries flow
   std::array<std::size_t, 3> connected_count_{};
   std::array<std::size_t, 3> path_count_{};

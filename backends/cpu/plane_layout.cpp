@@ -1,0 +1,143 @@
+// Builds the CPU's layout from the bricks.
+#include "backends/cpu/plane_layout.hpp"
+
+#include <algorithm>
+
+#include "geometry/adjacency.hpp"
+#include "platform/threads.hpp"
+
+namespace pumice::cpu {
+namespace {
+
+std::size_t blocks_for(std::size_t cells) { return (cells + kBlockCells - 1) / kBlockCells; }
+
+// The links of one brick of a row of bricks.
+struct RowBrick {
+  VoxelBits voxels;
+  Int3 origin;
+  std::array<VoxelBits, kLinks> linked;
+};
+
+void read_brick_row(const Cells& cells, Int3 origin, std::vector<RowBrick>& row) {
+  row.clear();
+  for (origin[kX] = 0; origin[kX] < cells.box()[kX]; origin[kX] += kBrickEdge) {
+    if (cells.brick(origin).voxels == 0) continue;
+    const BrickLinks links(cells, origin);
+    RowBrick& brick = row.emplace_back(RowBrick{cells.brick(origin).voxels, origin, {}});
+    for (int q = 1; q < kDirections; ++q) brick.linked[q - 1] = links.linked(q);
+  }
+}
+
+// Appends to each direction's word, at bit `at`, the link bits of `count` voxels from `bit` on.
+void append_links(u64 (&words)[kLinks], std::size_t at, const RowBrick& brick, int bit, int count) {
+  const u64 run = (u64{1} << count) - 1;
+  for (int k = 0; k < kLinks; ++k) words[k] |= (brick.linked[k] >> bit & run) << at;
+}
+
+}  // namespace
+
+PlaneLayout::PlaneLayout(Backend& backend, const Cells& cells, bool walls_descend)
+    : across_(cells.box()[kY] > cells.box()[kZ] ? kY : kZ), walls_descend_(walls_descend) {
+  size_planes(cells);
+  block_links_ = Buffer<BlockLinks>(backend, block_count_);
+  block_starts_ = Buffer<BlockStart>(backend, block_count_);
+  piece_ = Buffer<PieceIndex>(backend, block_count_ * kBlockCells);
+  position_ = Buffer<u32>(backend, cells.count());
+  block_links_.clear();
+  piece_.clear();
+  parallel_ranges(planes_.size(), kBrickEdge, [&](std::size_t first, std::size_t last) {
+    place_cells(cells, static_cast<int>(first));
+    for (std::size_t plane = first; plane < last; ++plane) count_links(plane);
+  });
+}
+
+void PlaneLayout::size_planes(const Cells& cells) {
+  planes_.resize(cells.box()[across_]);
+  for (const Piece& piece : cells.pieces()) {
+    const int first = piece.origin[across_];
+    for (int plane = first; plane < std::min(first + kBrickEdge, cells.box()[across_]); ++plane) {
+      planes_[plane].cells += std::popcount(piece.voxels & brick_layer(across_, plane - first));
+    }
+  }
+  for (Plane& plane : planes_) {
+    plane.first_block = block_count_;
+    plane.first_slot = slot_count_;
+    // The odd multiple of kOverrun keeps the 19 arrays in different cache sets.
+    plane.stride = blocks_for(plane.cells) * kBlockCells + std::size_t{3} * kOverrun;
+    block_count_ += blocks_for(plane.cells);
+    slot_count_ += kDirections * plane.stride;
+  }
+}
+
+void PlaneLayout::place_cells(const Cells& cells, int first_plane) {
+  const Axis rows = across_ == kZ ? kY : kZ;
+  auto* const blocks = static_cast<BlockLinks*>(block_links_);
+  auto* const piece_at = static_cast<PieceIndex*>(piece_);
+  auto* const position_of = static_cast<u32*>(position_);
+  const int layers = std::min(kBrickEdge, cells.box()[across_] - first_plane);
+  std::array<std::size_t, kBrickEdge> next{};
+  for (int layer = 0; layer < layers; ++layer) next[layer] = planes_[first_plane + layer].first_block * kBlockCells;
+
+  // Takes the brick's voxels among `line`, which lie along x, a run of neighbours at a time.
+  const auto place = [&](const RowBrick& brick, VoxelBits line, std::size_t& at) {
+    for (VoxelBits left = brick.voxels & line; left != 0;) {
+      const int bit = std::countr_zero(left);
+      const int count = std::min(std::countr_one(left >> bit), static_cast<int>(64 - at % 64));
+      append_links(blocks[at / kBlockCells].linked[at % kBlockCells / 64], at % 64, brick, bit, count);
+      const PieceIndex piece = cells.piece_at(voxel_of(brick.origin, bit));
+      const CellIndex first_cell = cells.pieces()[piece].cell(bit);
+      for (int i = 0; i < count; ++i, ++at) {
+        piece_at[at] = piece;
+        position_of[first_cell + i] = static_cast<u32>(at);
+      }
+      left ^= ((u64{1} << count) - 1) << bit;
+    }
+  };
+
+  std::vector<RowBrick> brick_row;
+  Int3 origin{};
+  origin[across_] = first_plane;
+  for (; origin[rows] < cells.box()[rows]; origin[rows] += kBrickEdge) {
+    read_brick_row(cells, origin, brick_row);
+    for (int layer = 0; layer < layers; ++layer) {
+      for (int row = 0; row < kBrickEdge; ++row) {
+        const VoxelBits line = brick_layer(across_, layer) & brick_layer(rows, row);
+        for (const RowBrick& brick : brick_row) place(brick, line, next[layer]);
+      }
+    }
+  }
+}
+
+void PlaneLayout::count_links(std::size_t index) {
+  Plane& plane = planes_[index];
+  for (std::size_t block = plane.first_block; block < plane.first_block + blocks_for(plane.cells); ++block) {
+    BlockStart& start = static_cast<BlockStart*>(block_starts_)[block];
+    start.plane = static_cast<u32>(index);
+    for (int word = 0; word < kBlockWords; ++word) {
+      for (int k = 0; k < kLinks; ++k) {
+        start.links_before[word][k] = plane.link_count[k];
+        plane.link_count[k] += std::popcount(block_links()[block].linked[word][k]);
+      }
+    }
+  }
+}
+
+PlaneStreams PlaneLayout::streams(std::size_t index, bool odd_step, std::byte* populations,
+                                  std::size_t value_bytes) const {
+  const Plane& plane = planes_[index];
+  const auto address = [&](std::size_t slot) { return populations + slot * value_bytes; };
+  PlaneStreams streams{address(plane.first_slot),
+                       {},
+                       {},
+                       block_links() + plane.first_block,
+                       static_cast<const PieceIndex*>(piece_) + plane.first_block * kBlockCells,
+                       plane.cells};
+  for (int q = 1; q < kDirections; ++q) {
+    const bool from_neighbour = odd_step && plane.link_count[q - 1] > 0;
+    streams.links[q - 1] = address(from_neighbour ? planes_[index + component(q, across_)].array(opposite(q)) : plane.array(q));
+    streams.walls[q - 1] = address(plane.array(q) + first_wall(plane, q));
+  }
+  return streams;
+}
+
+}  // namespace pumice::cpu

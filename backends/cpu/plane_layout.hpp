@@ -1,0 +1,78 @@
+// Where each population lies on the CPU: cells in row order, plane by plane, with the streams of sweep.hpp.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "backends/cpu/sweep.hpp"
+
+namespace pumice::cpu {
+
+// A plane's populations are 19 arrays of `stride` values. Array q > 0 holds the links along q, a gap, and the walls.
+// On even steps a plane uses its own links, and on odd steps those of its neighbours. That is all the streaming.
+struct Plane {
+  std::size_t cells = 0;
+  std::size_t first_block = 0;
+  std::size_t first_slot = 0;
+  std::size_t stride = 0;
+  std::array<u32, kLinks> link_count{};
+
+  [[nodiscard]] std::size_t array(int q) const { return first_slot + q * stride; }
+};
+
+class PlaneLayout {
+ public:
+  PlaneLayout(Backend& backend, const Cells& cells, bool walls_descend);
+
+  [[nodiscard]] const std::vector<Plane>& planes() const { return planes_; }
+  [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
+
+  [[nodiscard]] PlaneStreams streams(std::size_t plane, bool odd_step, std::byte* populations, std::size_t value_bytes) const;
+
+  // Which plane a cell lies in.
+  [[nodiscard]] std::size_t plane_of(CellIndex cell) const { return block_starts()[position(cell) / kBlockCells].plane; }
+
+  // The slot that a cell uses for direction q on even steps. For a wall it is the same on all steps.
+  [[nodiscard]] std::size_t slot(CellIndex cell, int q) const {
+    const std::size_t at = position(cell);
+    const BlockStart& start = block_starts()[at / kBlockCells];
+    const Plane& plane = planes_[start.plane];
+    const std::size_t in_plane = at - plane.first_block * kBlockCells;
+    if (q == 0) return plane.first_slot + in_plane;
+    const std::size_t word = at % kBlockCells / 64;
+    const u64 linked = block_links()[at / kBlockCells].linked[word][q - 1];
+    const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(at % 64));
+    const std::size_t walls_before = in_plane - links_before;
+    const std::size_t wall = walls_descend_ ? first_wall(plane, q) - 1 - walls_before : first_wall(plane, q) + walls_before;
+    return plane.array(q) + ((linked >> (at % 64) & 1) != 0 ? links_before : wall);
+  }
+
+ private:
+  struct BlockStart {
+    u32 plane;
+    u32 links_before[kBlockWords][kLinks];  // in the plane
+  };
+
+  [[nodiscard]] std::size_t first_wall(const Plane& plane, int q) const {
+    return walls_descend_ ? plane.stride : plane.link_count[q - 1] + kOverrun;
+  }
+  [[nodiscard]] std::size_t position(CellIndex cell) const { return static_cast<const u32*>(position_)[cell]; }
+  [[nodiscard]] const BlockLinks* block_links() const { return static_cast<const BlockLinks*>(block_links_); }
+  [[nodiscard]] const BlockStart* block_starts() const { return static_cast<const BlockStart*>(block_starts_); }
+
+  void size_planes(const Cells& cells);
+  void place_cells(const Cells& cells, int first_plane);
+  void count_links(std::size_t plane);
+
+  Axis across_;  // the longer of y and z, so that a flat box still has many planes to share out
+  bool walls_descend_;
+  std::vector<Plane> planes_;
+  std::size_t block_count_ = 0;
+  std::size_t slot_count_ = 0;
+  Buffer<BlockLinks> block_links_;
+  Buffer<BlockStart> block_starts_;
+  Buffer<PieceIndex> piece_;  // by position
+  Buffer<u32> position_;      // by cell
+};
+
+}  // namespace pumice::cpu

@@ -1,0 +1,142 @@
+// Sweeps over a plane. This file is compiled once for each instruction set.
+#include "backends/cpu/sweep.hpp"
+
+#include "backends/cpu/vector/block.hpp"
+
+namespace pumice::cpu {
+namespace {
+
+template <class Storage, Collision collision, Pass pass>
+class PlaneSweep {
+ public:
+  PlaneSweep(const Sweep& sweep, const PlaneStreams& plane)
+      : sweep_(sweep), plane_(plane), rates_(sweep.dynamics.rates<Vector, Scalar>()), block_(plane) {}
+
+  void run(PairSums& sums) {
+    for (std::size_t first = 0; first < plane_.cells; first += kBlockCells) {
+      const std::size_t cells = plane_.cells - first < kBlockCells ? plane_.cells - first : kBlockCells;
+      block_.unpack(cells);
+      update_block(plane_.piece + first, cells);
+      if constexpr (pass != Pass::add_dissipation) block_.pack();
+      block_.step_past();
+    }
+    for (int lane = 0; lane < L::kCount; ++lane) {
+      sums.first_power += power_[lane];
+      for (int axis = 0; axis < 3; ++axis) sums.momentum[axis] += momentum_[axis][lane];
+      sums.speed += speed_[lane];
+      sums.quadratic_form += quadratic_form_[lane];
+    }
+  }
+
+ private:
+  using L = Lanes<Storage>;
+  using Scalar = typename L::Scalar;
+  using Vector = typename L::Vector;
+  using P = Physics<Vector, Scalar>;
+  using Doubles = double[L::kCount];
+
+  // The sums of one block, which are short enough for single precision.
+  struct BlockSums {
+    Vector power{};
+    Vector momentum[3]{};
+    Vector speed{};
+    Vector quadratic_form{};
+  };
+
+  void update_block(const PieceIndex* piece, std::size_t cells) {
+    const typename P::Relaxation rates = rates_;
+    BlockSums sums;
+    alignas(Vector) Scalar by_cell[kBlockCells];  // what comes from, or goes to, each cell's piece
+    if constexpr (pass == Pass::first_measured_step) {
+      for (int cell = 0; cell < kBlockCells; ++cell) by_cell[cell] = sweep_.added_density[piece[cell]];
+    }
+    for (int v = 0; v < Block<Storage>::kVectors; ++v) {
+      block_.prefetch(v);
+      Vector f[kDirections];
+      block_.arrived(v, f);
+      update(f, rates, reinterpret_cast<Vector*>(by_cell)[v], sums);
+      block_.template put<pass != Pass::change_viscosity>(v, f);
+    }
+    if constexpr (pass == Pass::first_measured_step) add(power_, sums.power);
+    if constexpr (pass == Pass::second_measured_step) {
+      // A padding cell holds no momentum, and so seems to move at half the force.
+      sums.speed[0] -= static_cast<Scalar>(kBlockCells - cells) * L::square_root(P::speed_squared({}, rates))[0];
+      for (int axis = 0; axis < 3; ++axis) add(momentum_[axis], sums.momentum[axis]);
+      add(speed_, sums.speed);
+      add(quadratic_form_, sums.quadratic_form);
+      for (int cell = 0; cell < kBlockCells; cell += L::kCount) {
+        for (int lane = 0; lane < L::kCount; ++lane) {
+          quadratic_form_[lane] += static_cast<double>(by_cell[cell + lane]) * by_cell[cell + lane];
+        }
+      }
+    }
+    if constexpr (pass == Pass::second_measured_step || pass == Pass::add_dissipation) {
+      i64* const totals = sweep_.piece_sums;
+      const Scalar scale = sweep_.piece_sum_scale;
+      for (std::size_t cell = 0; cell < cells; ++cell) totals[piece[cell]] += static_cast<i64>(by_cell[cell] * scale);
+    }
+  }
+
+  [[gnu::always_inline]] void update(Vector (&f)[kDirections], const typename P::Relaxation& rates, Vector& by_cell,
+                                     BlockSums& sums) const {
+    if constexpr (pass == Pass::change_viscosity) {
+      P::change_viscosity(f, rates, static_cast<Scalar>(sweep_.ratio));
+    } else if constexpr (pass == Pass::add_dissipation) {
+      by_cell = P::dissipation(f, rates);
+    } else {
+      const auto collided = P::template collide<collision>(f, rates, pass == Pass::first_measured_step ? by_cell : -Vector{});
+      if constexpr (pass == Pass::first_measured_step) sums.power += P::power(collided.arrived, rates);
+      if constexpr (pass == Pass::second_measured_step) {
+        by_cell = collided.arrived.density;
+        for (int axis = 0; axis < 3; ++axis) sums.momentum[axis] += collided.arrived.momentum[axis];
+        sums.speed += L::square_root(P::speed_squared(collided.arrived, rates));
+        sums.quadratic_form += collided.quadratic_form;
+      }
+    }
+  }
+
+  FUNCTION void add(Doubles& totals, Vector values) {
+    for (int lane = 0; lane < L::kCount; ++lane) totals[lane] += values[lane];
+  }
+
+  const Sweep& sweep_;
+  const PlaneStreams& plane_;
+  typename P::Relaxation rates_;
+  Block<Storage> block_;
+  Doubles power_{};
+  Doubles momentum_[3]{};
+  Doubles speed_{};
+  Doubles quadratic_form_{};
+};
+
+template <class Storage, Collision collision>
+void run_sweep(const Sweep& sweep, const PlaneStreams& plane, PairSums& sums) {
+  // The last two passes do not collide, so one copy of each serves all models.
+  switch (sweep.pass) {
+    case Pass::step:
+      return PlaneSweep<Storage, collision, Pass::step>(sweep, plane).run(sums);
+    case Pass::first_measured_step:
+      return PlaneSweep<Storage, collision, Pass::first_measured_step>(sweep, plane).run(sums);
+    case Pass::second_measured_step:
+      return PlaneSweep<Storage, collision, Pass::second_measured_step>(sweep, plane).run(sums);
+    case Pass::change_viscosity:
+      return PlaneSweep<Storage, Collision{}, Pass::change_viscosity>(sweep, plane).run(sums);
+    case Pass::add_dissipation:
+      return PlaneSweep<Storage, Collision{}, Pass::add_dissipation>(sweep, plane).run(sums);
+  }
+}
+
+}  // namespace
+
+Sweeper FOR_INSTRUCTION_SET(sweeper)(Precision precision, Collision collision) {
+  return with_storage(precision, [&]<class Storage>() {
+    constexpr decltype(Sweeper::run) by_collision[] = {
+#define COLLISION(name) run_sweep<Storage, Collision::name>,
+#include "kernels/collision_table.h"
+#undef COLLISION
+    };
+    return Sweeper{by_collision[static_cast<int>(collision)], Lanes<Storage>::kWallStep < 0};
+  });
+}
+
+}  // namespace pumice::cpu

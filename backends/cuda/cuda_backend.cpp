@@ -1,0 +1,141 @@
+// Memory and launches on CUDA. The runtime is linked statically and loads the driver itself, so the program also starts
+// where there is none.
+#include "backends/cuda/cuda_backend.hpp"
+
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+
+#include <map>
+
+#include "backends/cuda/kernel_table.hpp"
+#include "backends/gpu/gpu_backend.hpp"
+#include "platform/errors.hpp"
+#include "platform/host_memory.hpp"
+
+namespace pumice::cuda {
+namespace {
+
+// Left over for the kernels' own variables in shared memory.
+constexpr std::size_t kStaticSharedBytes = 128;
+constexpr std::size_t kSharedBytesWithoutAsking = (std::size_t{48} << 10) - kStaticSharedBytes;
+
+void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or it would be reported again by the next call
+  throw ResourceError(fmt::format("CUDA failed: {}. Another --backend may work.", cudaGetErrorString(status)));
+}
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device));
+  return value;
+}
+
+class CudaBackend final : public gpu::GpuBackend {
+ public:
+  explicit CudaBackend(const DeviceInfo& device)
+      : GpuBackend(device),
+        limits_{static_cast<std::size_t>(attribute(cudaDevAttrMaxThreadsPerBlock, device.index)),
+                attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device.index) - kStaticSharedBytes} {
+    select();
+    // Fails here, and not in the middle of a run, on a card that this build has no code for.
+    cudaFuncAttributes ignored{};
+    check(cudaFuncGetAttributes(&ignored, kernel_table().begin()->second));
+  }
+
+  ~CudaBackend() override { release_buffers(); }
+
+  [[nodiscard]] gpu::GroupLimits group_limits() const override { return limits_; }
+
+  [[nodiscard]] std::size_t free_bytes() const override {
+    select();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return free;
+  }
+
+  void finish() override {
+    select();
+    check(cudaDeviceSynchronize());
+  }
+
+ private:
+  static std::byte* at(void* handle, std::size_t offset) { return static_cast<std::byte*>(handle) + offset; }
+
+  // The current device belongs to a thread, and any thread may call.
+  void select() const { check(cudaSetDevice(device().index)); }
+
+  void* allocate(std::size_t bytes) override {
+    select();
+    void* handle = nullptr;
+    const cudaError_t status = cudaMalloc(&handle, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      require_memory("An array", bytes, device().name, free_bytes());
+    }
+    check(status);
+    return handle;
+  }
+
+  void release(void* handle, std::size_t /*bytes*/) noexcept override { cudaFree(handle); }
+
+  void upload(void* to, std::size_t offset, const void* from, std::size_t bytes) override {
+    select();
+    check(cudaMemcpy(at(to, offset), from, bytes, cudaMemcpyHostToDevice));
+  }
+
+  void download(void* to, void* from, std::size_t offset, std::size_t bytes) override {
+    select();
+    check(cudaMemcpy(to, at(from, offset), bytes, cudaMemcpyDeviceToHost));
+  }
+
+  void copy(void* to, void* from, std::size_t bytes) override {
+    select();
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, nullptr));
+  }
+
+  void clear(void* handle, std::size_t bytes) override {
+    select();
+    check(cudaMemsetAsync(handle, 0, bytes, nullptr));
+  }
+
+  void launch_kernel(const gpu::KernelName& name, const gpu::Grid& grid, std::span<const Argument> arguments) override {
+    select();
+    const void* const function = kernel_table().at({name.program, name.kernel});
+    if (std::size_t& allowed = shared_bytes_allowed_[function]; grid.local_bytes > std::max(allowed, kSharedBytesWithoutAsking)) {
+      allowed = limits_.local_bytes;
+      check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(allowed)));
+    }
+    std::vector<void*> values;
+    values.reserve(arguments.size());
+    for (const Argument& argument : arguments) values.push_back(const_cast<void*>(argument.value));
+    check(cudaLaunchKernel(function, dim3(grid.groups), dim3(grid.threads), values.data(), grid.local_bytes, nullptr));
+  }
+
+  gpu::GroupLimits limits_;
+  std::map<const void*, std::size_t> shared_bytes_allowed_;
+};
+
+}  // namespace
+
+DeviceList list_devices() {
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    return {{}, driver == 0 ? "no NVIDIA driver is installed" : cudaGetErrorString(status)};
+  }
+  DeviceList list;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp card{};
+    check(cudaGetDeviceProperties(&card, index));
+    const std::string detail = fmt::format("compute capability {}.{}, {} multiprocessors", card.major, card.minor, card.multiProcessorCount);
+    list.devices.push_back({BackendKind::cuda, index, card.name, detail, card.totalGlobalMem, true});
+  }
+  return list;
+}
+
+std::shared_ptr<Backend> open(const DeviceInfo& device) { return std::make_shared<CudaBackend>(device); }
+
+}  // namespace pumice::cuda

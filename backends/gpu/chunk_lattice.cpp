@@ -1,0 +1,159 @@
+// The lattice on a GPU: launches the kernels of programs/lattice.h.
+#include "backends/gpu/chunk_lattice.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/gpu/chunk_layout.hpp"
+#include "platform/threads.hpp"
+
+namespace pumice::gpu {
+namespace {
+
+static_assert(kPairSums == std::tuple_size_v<PairSumArray>);
+
+std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
+
+std::size_t max_threads(const GpuBackend& backend, Precision precision) {
+  return std::min<std::size_t>(backend.group_limits().threads, MAX_CHUNK_THREADS(storage_bytes(precision)));
+}
+
+Grid chunk_grid(const GpuBackend& backend, const ChunkLayout& layout, Precision precision) {
+  const std::size_t batches = std::max<std::size_t>(divide_up(layout.largest_chunk, kBatchCells), 1);
+  const std::size_t rounds = divide_up(batches * kBatchCells, max_threads(backend, precision));
+  const std::size_t threads = divide_up(batches, rounds) * kBatchCells;
+  return {layout.chunks.size(), threads,
+          std::max(batches * kBatchSlots * storage_bytes(precision), threads * sizeof(PairSums))};
+}
+
+// Real is the type that the program computes in.
+template <class Real>
+class ChunkLattice final : public Lattice {
+ public:
+  ChunkLattice(GpuBackend& backend, const FlowDomain& domain, const LatticeOptions& options)
+      : backend_(backend),
+        program_(fmt::format("lattice_{}_{}", storage_bytes(options.precision), collision_name(options.collision))),
+        layout_(backend, domain, chunk_capacity(backend, options)),
+        chunk_grid_(chunk_grid(backend, layout_, options.precision)),
+        seam_grid_{divide_up(layout_.seam_batches.size() * kBatchCells, kSeamThreads), kSeamThreads,
+                   kSeamThreads * sizeof(PairSums)},
+        populations_(backend, layout_.position_count() * kDirections * storage_bytes(options.precision)),
+        group_sums_(backend, chunk_grid_.groups + seam_grid_.groups) {}
+
+  void connect(std::span<const IrregularLink> links) override {
+    const auto slot = [&](const IrregularLink::End& end) {
+      return slot_in_lattice(layout_.position[end.cell]) + u64{end.direction} * kBatchCells;
+    };
+    HostArray<SlotSwap> swaps(links.size());
+    parallel_for(links.size(), 16384, [&](std::size_t i) {
+      swaps[i] = {slot(links[i].ends[0]), 2 * slot(links[i].ends[1]) + (links[i].negate ? 1 : 0)};
+    });
+    swaps_ = Buffer<SlotSwap>(backend_, swaps);
+  }
+
+  void fill(const Populations& populations) override {
+    backend_.launch_array(kernel("fill_cells"), layout_.position_count(), populations_, populations);
+    streamed_ = true;
+  }
+
+  void advance(const Dynamics& dynamics, int pairs) override {
+    for (int pair = 0; pair < pairs; ++pair) take_two_steps("chunk_pass", "seam_pass", dynamics);
+  }
+
+  PairSums advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
+    take_two_steps("measured_chunk_pass", "measured_seam_pass", dynamics, layout_.piece, added_density, mass.values,
+                   mass.scale, group_sums_, static_cast<u32>(chunk_grid_.groups));
+    return std::bit_cast<PairSums>(
+        backend_.sum_array<kPairSums>(kernel("add_pair_sums"), group_sums_.size(), std::array{group_sums_.argument()}));
+  }
+
+  void change_viscosity(const Dynamics& dynamics, double ratio) override {
+    stream();
+    backend_.launch_array(kernel("change_cell_viscosity"), layout_.position_count(), populations_, dynamics.rates<Real>(), ratio);
+  }
+
+  void add_dissipation(const Dynamics& dynamics, PieceSums& dissipation) override {
+    stream();
+    backend_.launch_array(kernel("add_cell_dissipation"), layout_.position_count(), populations_, dynamics.rates<Real>(),
+                          layout_.piece, dissipation.values, dissipation.scale);
+  }
+
+  void read_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
+    transfer("gather_moments", cells, moments);
+  }
+
+  void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {
+    transfer("gather_populations", cells, populations);
+  }
+
+  void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
+    transfer("scatter_populations", cells, populations);
+  }
+
+ private:
+  [[nodiscard]] KernelName kernel(std::string_view name) const { return {program_, name}; }
+
+  template <class... Measures>
+  void take_two_steps(std::string_view chunk_pass, std::string_view seam_pass, const Dynamics& dynamics,
+                      const Measures&... measures) {
+    const auto rates = dynamics.rates<Real>();
+    launch_on_chunks(chunk_pass, static_cast<u32>(std::exchange(streamed_, false)), rates, measures...);
+    backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_);
+    backend_.launch(kernel(seam_pass), seam_grid_, populations_, layout_.seam_batches,
+                    static_cast<u32>(layout_.seam_batches.size()), layout_.far_positions, rates, measures...);
+    backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_);
+  }
+
+  template <class... Values>
+  void launch_on_chunks(std::string_view name, const Values&... values) {
+    backend_.launch(kernel(name), chunk_grid_, populations_, layout_.chunks, layout_.eight_links, layout_.ninth_link, values...);
+  }
+
+  void stream() {
+    if (!std::exchange(streamed_, true)) launch_on_chunks("stream_chunks");
+  }
+
+  // Moves one value for each cell to the device if the values are const, and otherwise from it, through a small buffer.
+  template <class Value>
+  void transfer(std::string_view name, std::span<const CellIndex> cells, std::span<Value> values) {
+    stream();
+    const std::size_t most = std::min(cells.size(), std::clamp<std::size_t>(layout_.position_count() / 32, 4096, 1 << 20));
+    Buffer<u32> on_device(backend_, most);
+    Buffer<std::remove_const_t<Value>> staged(backend_, most);
+    HostArray<u32> positions;
+    for (std::size_t first = 0; first < cells.size(); first += most) {
+      positions.resize(std::min(most, cells.size() - first));
+      parallel_for(positions.size(), 16384, [&](std::size_t i) { positions[i] = layout_.position[cells[first + i]]; });
+      on_device.write(positions);
+      if constexpr (std::is_const_v<Value>) staged.write(values.subspan(first, positions.size()));
+      backend_.launch_array(kernel(name), positions.size(), populations_, on_device, staged);
+      if constexpr (!std::is_const_v<Value>) staged.read(values.subspan(first, positions.size()));
+    }
+  }
+
+  GpuBackend& backend_;
+  std::string program_;
+  ChunkLayout layout_;
+  Grid chunk_grid_;
+  Grid seam_grid_;
+  Buffer<std::byte> populations_;
+  Buffer<SlotSwap> swaps_;
+  Buffer<PairSumArray> group_sums_;
+  bool streamed_ = true;  // whether the links inside the chunks have been swapped since the last collision
+};
+
+}  // namespace
+
+int chunk_capacity(const GpuBackend& backend, const LatticeOptions& options) {
+  const std::size_t available = backend.group_limits().local_bytes;
+  const std::size_t bytes = std::min(available, options.max_chunk_bytes.value_or(available));
+  const std::size_t batches = std::min(bytes / (kBatchSlots * storage_bytes(options.precision)),
+                                       max_threads(backend, options.precision) * kRounds / kBatchCells);
+  return static_cast<int>(std::max<std::size_t>(batches, 2) * kBatchCells);
+}
+
+std::unique_ptr<Lattice> make_chunk_lattice(GpuBackend& backend, const FlowDomain& domain, const LatticeOptions& options) {
+  if (options.precision == Precision::float64) return std::make_unique<ChunkLattice<double>>(backend, domain, options);
+  return std::make_unique<ChunkLattice<float>>(backend, domain, options);
+}
+
+}  // namespace pumice::gpu

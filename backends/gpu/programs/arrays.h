@@ -1,0 +1,2 @@
+// The GPU program of the array kernels.
+

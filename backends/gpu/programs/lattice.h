@@ -1,0 +1,11 @@
+// The GPU program of a lattice, for one STORAGE_BYTES and one COLLIDE function.
+
+// clang-format off
+#include "kernels/d3q19.h"
+#include "backends/gpu/programs/storage.h"
+#include "kernels/physics.h"
+#include "backends/gpu/chunk_format.h"
+#include "backends/gpu/programs/tile.h"
+#include "backends/gpu/programs/two_steps.h"
+#include "backends/gpu/programs/cell_access.h"
+// clang-format on

@@ -1,0 +1,41 @@
+// The irregular links: those through the faces of the box.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "geometry/cells.hpp"
+
+namespace pumice {
+
+// What either end sends along its direction arrives at the other, with its sign reversed if `negate`. The two ends
+// may be the same.
+struct IrregularLink {
+  struct End {
+    CellIndex cell;
+    PieceIndex piece;
+    std::uint8_t direction;
+  };
+  std::array<End, 2> ends;
+  bool negate;
+};
+
+// The voxels of a piece that lie on the low (side 0) or the high (side 1) face across an axis.
+constexpr VoxelBits voxels_on_face(const Int3& box, const Piece& piece, Axis axis, int side) {
+  const int layer = side * (box[axis] - 1) - piece.origin[axis];
+  return layer >= 0 && layer < kBrickEdge ? piece.voxels & brick_layer(axis, layer) : 0;
+}
+
+// Those that lie on any face. Only they can have irregular links.
+VoxelBits face_voxels(const Int3& box, const Piece& piece);
+
+// Joins each face to the opposite one.
+std::vector<IrregularLink> periodic_links(const Cells& cells);
+
+// Holds the density at 0 on the two faces across `axis`, by making them mirror planes that reverse the sign. With a
+// body force along the axis, this equals the periodic flow through the sample and its mirror image. It needs the linear
+// equilibrium.
+std::vector<IrregularLink> pressure_links(const Cells& cells, Axis axis);
+
+}  // namespace pumice

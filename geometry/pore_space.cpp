@@ -1,0 +1,150 @@
+// Connectivity: the clusters of pores, and which of them cross the box.
+#include "geometry/pore_space.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "geometry/adjacency.hpp"
+#include "geometry/face_links.hpp"
+
+namespace pumice {
+namespace {
+
+constexpr std::uint32_t kUnseen = std::numeric_limits<std::uint32_t>::max();
+
+// For each cluster, a bit for each axis on which it touches both faces.
+std::vector<std::uint8_t> spanned_axes(const Cells& cells, const Labels& clusters) {
+  std::vector<std::uint8_t> touched(clusters.count);  // the low faces in bits 0 to 2, the high ones in 3 to 5
+  for (std::size_t p = 0; p < cells.pieces().size(); ++p) {
+    const Piece& piece = cells.pieces()[p];
+    for (const Axis axis : kAxes) {
+      for (const int side : {0, 1}) {
+        if (voxels_on_face(cells.box(), piece, axis, side) != 0) touched[clusters.of_node[p]] |= 1 << (axis + 3 * side);
+      }
+    }
+  }
+  for (std::uint8_t& faces : touched) faces &= faces >> 3;
+  return touched;
+}
+
+// A step from a cluster of the open box into one in the next copy of the box.
+struct Crossing {
+  std::uint32_t from;
+  std::uint32_t to;
+  int direction;
+  auto operator<=>(const Crossing&) const = default;
+};
+
+std::vector<Crossing> face_crossings(const Cells& cells, const Labels& clusters) {
+  std::vector<Crossing> crossings;
+  for (const IrregularLink& link : periodic_links(cells)) {
+    if (is_diagonal(link.ends[0].direction)) continue;
+    const std::uint32_t a = clusters.of_node[link.ends[0].piece];
+    const std::uint32_t b = clusters.of_node[link.ends[1].piece];
+    crossings.push_back({a, b, link.ends[0].direction});
+    crossings.push_back({b, a, link.ends[1].direction});
+  }
+  std::ranges::sort(crossings);
+  return crossings;
+}
+
+// Merges the clusters that meet across the faces. For each merged cluster, returns a bit for each axis on which it
+// reaches another copy of itself: touching both faces is not enough to carry flow.
+std::vector<std::uint8_t> wrap_clusters(const Cells& cells, Labels& clusters) {
+  const std::vector<Crossing> crossings = face_crossings(cells, clusters);
+  std::vector<std::uint32_t> merged(clusters.count, kUnseen);
+  std::vector<Int3> copy(clusters.count);  // which copy of the box the walk found each cluster in
+  std::vector<std::uint8_t> wound;
+  std::vector<std::uint32_t> pending;
+  for (std::uint32_t start = 0; start < clusters.count; ++start) {
+    if (merged[start] != kUnseen) continue;
+    merged[start] = static_cast<std::uint32_t>(wound.size());
+    wound.push_back(0);
+    for (pending.push_back(start); !pending.empty();) {
+      const std::uint32_t from = pending.back();
+      pending.pop_back();
+      for (const Crossing& crossing : std::ranges::equal_range(crossings, from, {}, &Crossing::from)) {
+        const Int3 reached = neighbour_of(copy[from], crossing.direction);
+        if (merged[crossing.to] == kUnseen) {
+          merged[crossing.to] = merged[start];
+          copy[crossing.to] = reached;
+          pending.push_back(crossing.to);
+        }
+        for (const Axis axis : kAxes) wound.back() |= static_cast<int>(reached[axis] != copy[crossing.to][axis]) << axis;
+      }
+    }
+  }
+  for (std::uint32_t& cluster : clusters.of_node) cluster = merged[cluster];
+  clusters.count = wound.size();
+  return wound;
+}
+
+bool is_open(std::uint8_t open_axes, Axis axis) { return (open_axes >> axis & 1) != 0; }
+
+}  // namespace
+
+PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering)
+    : mask_(std::move(mask)),
+      boundaries_(boundaries),
+      cells_(mask_, ordering),
+      graph_(piece_graph(cells_)),
+      clusters_(connected_components(graph_)),
+      open_axes_(boundaries == Boundaries::sealed ? spanned_axes(cells_, clusters_) : wrap_clusters(cells_, clusters_)) {
+  std::vector<std::size_t> volume(clusters_.count);
+  for (std::size_t p = 0; p < piece_count(); ++p) volume[clusters_.of_node[p]] += cells_.pieces()[p].cell_count();
+  for (std::size_t cluster = 0; cluster < clusters_.count; ++cluster) {
+    for (const Axis axis : kAxes) {
+      if (!is_open(open_axes_[cluster], axis)) continue;
+      connected_count_[axis] += volume[cluster];
+      ++path_count_[axis];
+    }
+  }
+}
+
+bool PoreSpace::same_domain(Axis one, Axis other) const {
+  return std::ranges::all_of(open_axes_, [&](std::uint8_t open) { return is_open(open, one) == is_open(open, other); });
+}
+
+FlowDomain PoreSpace::domain(Axis axis) const {
+  Labels paths;
+  std::vector<std::uint32_t> path_of_cluster(clusters_.count, kUnseen);
+  for (std::size_t cluster = 0; cluster < clusters_.count; ++cluster) {
+    if (is_open(open_axes_[cluster], axis)) path_of_cluster[cluster] = static_cast<std::uint32_t>(paths.count++);
+  }
+  HostArray<PieceIndex> kept;
+  HostArray<PieceIndex> new_index(piece_count());
+  kept.reserve(piece_count());
+  paths.of_node.reserve(piece_count());
+  for (PieceIndex p = 0; p < piece_count(); ++p) {
+    const std::uint32_t path = path_of_cluster[clusters_.of_node[p]];
+    if (path == kUnseen) continue;
+    new_index[p] = static_cast<PieceIndex>(kept.size());
+    kept.push_back(p);
+    paths.of_node.push_back(path);
+  }
+  Graph graph = build_graph(kept.size(), [&](PieceIndex p, RowBuilder& row) {
+    for (const Edge& edge : graph_.row(kept[p])) row.add_new(new_index[edge.to], edge.weight);
+  });
+  return {Cells(cells_, kept), std::move(graph), std::move(paths)};
+}
+
+double face_mismatch(const Mask& mask, Axis axis) {
+  Int3 face = mask.size();
+  face[axis] = 1;
+  std::size_t pores = 0;
+  std::size_t blocked = 0;
+  for (int z = 0; z < face[kZ]; ++z) {
+    for (int y = 0; y < face[kY]; ++y) {
+      for (int x = 0; x < face[kX]; ++x) {
+        Int3 across{x, y, z};
+        across[axis] = mask.size()[axis] - 1;
+        const int fluid = static_cast<int>(mask.fluid({x, y, z})) + static_cast<int>(mask.fluid(across));
+        pores += fluid;
+        blocked += fluid % 2;
+      }
+    }
+  }
+  return pores == 0 ? 0 : static_cast<double>(blocked) / static_cast<double>(pores);
+}
+
+}  // namespace pumice

@@ -1,0 +1,67 @@
+// The lattice and the physics as host C++.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/dialect.h"
+
+namespace pumice {
+
+#include "kernels/d3q19.h"
+
+// The direction with these components.
+constexpr int direction_of(int x, int y, int z) {
+  int q = 0;
+  while (component(q, 0) != x || component(q, 1) != y || component(q, 2) != z) ++q;
+  return q;
+}
+
+enum class Collision : std::uint8_t {
+#define COLLISION(name) name,
+#include "kernels/collision_table.h"
+#undef COLLISION
+};
+
+constexpr const char* collision_name(Collision collision) {
+  constexpr const char* names[] = {
+#define COLLISION(name) #name,
+#include "kernels/collision_table.h"
+#undef COLLISION
+  };
+  return names[static_cast<int>(collision)];
+}
+
+template <class real, class scalar = real>
+struct Physics {
+#include "kernels/physics.h"
+
+  template <Collision model>
+  FUNCTION Collided collide(real f[kDirections], const Relaxation& r, real added_density) {
+#define COLLISION(name) \
+  if constexpr (model == Collision::name) return collide_##name(f, r, added_density);
+#include "kernels/collision_table.h"
+#undef COLLISION
+  }
+};
+
+// The fluid and what drives it, in lattice units.
+struct Dynamics {
+  double relaxation_time = 1;
+  // The product of the even and odd relaxation times, each less 1/2. At 3/16 a flat wall lies exactly half-way along
+  // its links, and any fixed value makes a steady creeping flow independent of the relaxation time.
+  double magic = 3.0 / 16;
+  double force[3] = {};
+
+  [[nodiscard]] double viscosity() const { return (relaxation_time - 0.5) / 3; }
+
+  template <class real, class scalar = real>
+  [[nodiscard, gnu::always_inline]] typename Physics<real, scalar>::Relaxation rates() const {
+    const double lambda = relaxation_time - 0.5;
+    return {static_cast<scalar>(1 / relaxation_time),
+            static_cast<scalar>(1 / (0.5 + magic / lambda)),
+            static_cast<scalar>(lambda),
+            {static_cast<scalar>(force[0]), static_cast<scalar>(force[1]), static_cast<scalar>(force[2])}};
+  }
+};
+
+}  // namespace pumice

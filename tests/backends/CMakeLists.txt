@@ -1,0 +1,1 @@
+pumice_tests(backends pumice_backends)
