@@ -25,6 +25,7 @@ class FileBytes final : public Bytes {
     std::error_code error;
     size_ = std::filesystem::file_size(path, error);
     if (error) fail_to_read(error.value());
+    if (size_ == 0) fail("the file is empty. Copy or export it again.");
     descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail_to_read(errno);
   }

@@ -19,12 +19,16 @@ struct VoxelRange {
 // An axis without a range is taken whole.
 using Crop = std::array<std::optional<VoxelRange>, 3>;
 
+// NOLINTBEGIN(readability-redundant-member-init): the braces let callers leave members out without a warning.
+
 // A voxel is fluid if it has one of the labels, or lies strictly within the bounds that are given.
 struct FluidValue {
   std::vector<double> labels{};
   std::optional<double> below{};
   std::optional<double> above{};
 };
+
+// NOLINTEND(readability-redundant-member-init)
 
 // Throws InputError for a crop outside the image, a NaN, a pixel in colour, and, with the census, for a fluid value
 // that is empty or matches no voxel of the whole image. An image of one value may match nowhere: it is all solid.

@@ -20,9 +20,9 @@ class Header {
     end_ = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
     // Voxels may follow `ElementDataFile = LOCAL`. In any other header, the keys may come in any order.
     for (int number = 1; end_ < text.size() && !is_local(); ++number) {
-      const std::size_t line_end = std::min(text.find('\n', end_), text.size());
+      const std::size_t line_end = std::min(text.find_first_of("\r\n", end_), text.size());
       const std::string_view line = trimmed(std::string_view(text).substr(end_, line_end - end_));
-      end_ = line_end + 1;
+      end_ = line_end + (text.compare(line_end, 2, "\r\n") == 0 ? 2 : 1);
       if (!line.empty() && !line.starts_with('#') && !line.starts_with("//")) add(line, number);
     }
   }

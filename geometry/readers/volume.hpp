@@ -21,6 +21,8 @@ enum class Endian : std::uint8_t { little, big };
 // How an array is indexed: `zyx` is array[z][y][x].
 enum class IndexOrder : std::uint8_t { zyx, xyz };
 
+// NOLINTBEGIN(readability-redundant-member-init): the braces let callers leave members out without a warning.
+
 // A file, and what the user says about it where the format does not.
 struct ImageFile {
   std::filesystem::path path;
@@ -50,6 +52,8 @@ struct VolumeInfo {
   [[nodiscard]] std::size_t slice_bytes() const { return voxel_bytes() * stored_size()[0] * stored_size()[1]; }
   [[nodiscard]] std::size_t bytes() const { return voxel_bytes() * voxel_count(size); }
 };
+
+// NOLINTEND(readability-redundant-member-init)
 
 // Each format derives from this. Faults in the file are thrown as InputError.
 class Volume {
