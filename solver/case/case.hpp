@@ -1,0 +1,71 @@
+// A case: what the user asks for, read strictly.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "geometry/readers/image.hpp"
+#include "geometry/shapes.hpp"
+#include "solver/case/tree.hpp"
+#include "solver/output/vtk/fields.hpp"
+#include "solver/studies/permeability.hpp"
+
+namespace pumice {
+
+enum class Study : std::uint8_t { permeability };
+enum class Shape : std::uint8_t { sphere_array, random_pack, pipe, slit };
+enum class Field : std::uint8_t { velocity, pressure };
+
+// Lengths are in voxels. Each shape uses some of the members.
+struct GeneratedShape {
+  Shape shape{};
+  Int3 size{};
+  SphereLattice lattice{};
+  double solid_fraction = 0;
+  double porosity = 0;
+  std::uint64_t seed = 0;
+  double diameter = 0;
+  double width = 0;
+  Axis axis{};  // along a pipe, or across a slit
+};
+
+// Either an image or a generated shape.
+struct Geometry {
+  ImageFile image;
+  std::optional<FluidValue> fluid_value;
+  Crop crop;
+  GeneratedShape generated;
+  std::optional<double> voxel_size_m;
+
+  [[nodiscard]] bool is_image() const { return !image.path.empty(); }
+};
+
+// The members take their defaults from the keys in keys.cpp.
+struct Case {
+  std::filesystem::path file;
+  Study study{};
+  Geometry geometry;
+  double viscosity_pa_s = 0;
+  Boundaries boundaries{};
+  Ordering ordering{};
+  PermeabilityOptions permeability;
+  double pressure_gradient_pa_m = 0;
+  std::vector<Field> fields;
+  FieldLayout field_layout{};
+
+  Node resolved;  // every key that applies, with its default filled in
+
+  // The start of a message about a key or section: "rock.yaml, line 4: geometry.crop".
+  [[nodiscard]] std::string where(std::string_view path) const;
+
+  // A case that repeats this one from any folder.
+  [[nodiscard]] std::string resolved_yaml() const;
+};
+
+// Each setting reads "key.path=value", and replaces what the file says. Throws InputError.
+Case read_case(const std::filesystem::path& file, std::span<const std::string> settings = {});
+
+}  // namespace pumice

@@ -1,0 +1,67 @@
+// The types of value that a key can take.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "geometry/readers/image.hpp"
+#include "platform/errors.hpp"
+#include "solver/case/tree.hpp"
+#include "solver/case/units.hpp"
+
+namespace pumice::value {
+
+template <class T>
+struct Type {
+  std::string takes;  // for messages and the reference: "a length (m, cm, mm, um, nm)"
+  // Throws an InputError that goes on from the value: "has no unit". It may rewrite the node for the resolved case.
+  std::function<T(Node&)> parse;
+};
+
+Type<std::string> word();
+Type<bool> boolean();
+Type<std::int64_t> integer(std::int64_t least, std::int64_t most);
+Type<double> fraction();
+Type<double> tolerance();
+Type<double> quantity(Dimension dimension);  // above 0, in SI
+Type<double> voxel_size();
+Type<std::optional<double>> relaxation_time();
+Type<Int3> box_size();
+Type<VoxelRange> voxel_range();
+Type<FluidValue> fluid_value();
+
+// A length in voxels. `voxel_size_m` is read when the value is parsed.
+Type<double> length_in_voxels(const std::optional<double>& voxel_size_m);
+
+// A file that exists. It is made absolute in the resolved case.
+Type<std::filesystem::path> input_file(const std::filesystem::path& case_folder);
+
+// Which of the names the node is, in any case of letters.
+Type<std::size_t> one_of(const std::vector<std::string>& names);
+
+// Any of the names, each at most once: a list, or words with commas between them.
+Type<std::vector<std::size_t>> some_of(const std::vector<std::string>& names, bool may_be_empty);
+
+// The names are in the order of the enumeration.
+template <class Enum>
+Type<Enum> choice(const std::vector<std::string>& names) {
+  const Type<std::size_t> index = one_of(names);
+  return {index.takes, [index](Node& node) { return static_cast<Enum>(index.parse(node)); }};
+}
+
+template <class Enum>
+Type<std::vector<Enum>> choices(const std::vector<std::string>& names, bool may_be_empty) {
+  const Type<std::vector<std::size_t>> indices = some_of(names, may_be_empty);
+  return {indices.takes, [indices](Node& node) {
+            std::vector<Enum> chosen;
+            for (const std::size_t index : indices.parse(node)) chosen.push_back(static_cast<Enum>(index));
+            return chosen;
+          }};
+}
+
+}  // namespace pumice::value

@@ -1,0 +1,229 @@
+// YAML text to a tree, and back. The tree is built from the parser's events, which alone show duplicates and aliases.
+#include "solver/case/yaml.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/emitter.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <sstream>
+
+#include "platform/errors.hpp"
+
+namespace pumice {
+namespace {
+
+using Kind = Node::Kind;
+using OriginOfLine = std::function<std::string(int)>;  // lines count from 1
+
+// Copies the keys of a map, or of a list of maps, that `map` lacks.
+void merge(Node& map, const Node& source) {
+  if (source.kind != Kind::map && source.kind != Kind::list) {
+    throw InputError(source.origin + ": `<<` takes the alias of a section, such as `<<: *name`.");
+  }
+  for (const Node& item : source.items) {
+    if (source.kind == Kind::list) {
+      merge(map, item);
+    } else if (map.find(item.key) == nullptr) {
+      map.items.push_back(item);
+    }
+  }
+}
+
+// Turns items that alternate between key and value into keyed items.
+void pair_up(Node& map) {
+  std::vector<Node> halves = std::exchange(map.items, {});
+  std::map<std::string, const Node*> seen;
+  const Node* merged = nullptr;
+  for (std::size_t i = 0; i + 1 < halves.size(); i += 2) {
+    const Node& key = halves[i];
+    Node& value = halves[i + 1];
+    if (key.kind != Kind::scalar) throw InputError(key.origin + ": a key must be a word, as in `key: value`.");
+    if (const auto [first, is_new] = seen.emplace(key.text, &key); !is_new) {
+      throw InputError(fmt::format("{}: the key {} is given twice (first at {}). Keep one of them.", key.origin,
+                                   quote(key), first->second->origin));
+    }
+    value.key = key.text;
+    value.origin = key.origin;
+    if (key.text == "<<") {
+      merged = &value;
+    } else {
+      map.items.push_back(std::move(value));
+    }
+  }
+  if (merged != nullptr) merge(map, *merged);
+}
+
+class TreeBuilder final : public YAML::EventHandler {
+ public:
+  explicit TreeBuilder(OriginOfLine origin_of_line) : origin_of_line_(std::move(origin_of_line)) {}
+
+  Node take_root() { return std::move(root_); }
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // At a stray comma yaml-cpp starts empty documents for ever.
+    if (std::exchange(document_start_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "stray character");
+    anchors_.clear();
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add({.origin = origin(mark)}, anchor); }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    const std::string text = value.substr(0, value.find_last_not_of(" \t\n") + 1);
+    add({.kind = Kind::scalar, .text = text, .origin = origin(mark)}, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw InputError(origin(mark) + ": an alias stands inside itself. Remove it.");
+    Node copy = found->second;
+    copy.origin = origin(mark);
+    charge_items(copy, open_.size());
+    add(std::move(copy), YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(Kind::list, mark, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(Kind::map, mark, anchor);
+  }
+  void OnMapEnd() override { close(); }
+
+ private:
+  std::string origin(const YAML::Mark& mark) const { return origin_of_line_(mark.line + 1); }
+
+  void charge(const Node& node, std::size_t depth) {
+    bytes_ += node.key.size() + node.text.size();
+    if (++values_ <= kMaxCaseValues && bytes_ <= kMaxCaseBytes && depth <= kMaxCaseDepth) return;
+    throw InputError(
+        fmt::format("{}: this is too large for a case. With its aliases expanded it may hold {} values and {} bytes, "
+                    "{} levels deep.",
+                    node.origin, kMaxCaseValues, kMaxCaseBytes, kMaxCaseDepth));
+  }
+
+  void charge_items(const Node& node, std::size_t depth) {
+    for (const Node& item : node.items) {
+      charge(item, depth + 1);
+      charge_items(item, depth + 1);
+    }
+  }
+
+  void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+    open_.emplace_back(Node{.kind = kind, .origin = origin(mark)}, anchor);
+    charge(open_.back().first, open_.size());
+  }
+
+  void close() {
+    auto [node, anchor] = std::move(open_.back());
+    open_.pop_back();
+    if (node.kind == Kind::map) pair_up(node);
+    place(std::move(node), anchor);
+  }
+
+  void add(Node node, YAML::anchor_t anchor) {
+    charge(node, open_.size());
+    place(std::move(node), anchor);
+  }
+
+  void place(Node node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
+    if (!open_.empty()) {
+      open_.back().first.items.push_back(std::move(node));
+    } else if (root_.kind == Kind::nothing) {
+      root_ = std::move(node);
+    } else if (node.kind != Kind::nothing) {
+      throw InputError(node.origin + ": a second document starts here. Keep one case in a file, and check the indent.");
+    }
+  }
+
+  OriginOfLine origin_of_line_;
+  Node root_;
+  std::vector<std::pair<Node, YAML::anchor_t>> open_;  // the lists and maps that have begun
+  std::map<YAML::anchor_t, Node> anchors_;
+  std::size_t values_ = 0;
+  std::size_t bytes_ = 0;
+  int document_start_ = -1;
+};
+
+// The first line that is indented with a tab, or 0. yaml-cpp's own message for it names another cause.
+int line_with_tab(const std::string& text) {
+  std::istringstream lines(text);
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    const std::size_t start = line.find_first_not_of(" \t\r");
+    if (start != std::string::npos && line[start] != '#' && line.find('\t') < start) return number;
+  }
+  return 0;
+}
+
+Node parse(const std::string& text, const OriginOfLine& origin_of_line) {
+  std::istringstream stream(text);
+  TreeBuilder builder(origin_of_line);
+  try {
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) {
+    }
+  } catch (const YAML::Exception& error) {
+    if (const int line = line_with_tab(text)) {
+      throw InputError(origin_of_line(line) + ": the line is indented with a tab, which YAML forbids. Use spaces.");
+    }
+    throw InputError(fmt::format("{}: this is not valid YAML ({}). Check the indent, colons, brackets and quotes.",
+                                 origin_of_line(error.mark.line + 1), error.msg));
+  }
+  return builder.take_root();
+}
+
+void emit(YAML::Emitter& out, const Node& node) {
+  if (node.kind == Kind::map) {
+    out << YAML::BeginMap;
+    for (const Node& item : node.items) emit(out << YAML::Key << item.key << YAML::Value, item);
+    out << YAML::EndMap;
+  } else if (node.kind == Kind::list) {
+    out << YAML::Flow << YAML::BeginSeq;
+    for (const Node& item : node.items) emit(out, item);
+    out << YAML::EndSeq;
+  } else {
+    out << node.text;
+  }
+}
+
+}  // namespace
+
+Node read_yaml(const std::filesystem::path& file) {
+  const std::string name = file.string();
+  std::string text(kMaxCaseBytes + 1, '\0');
+  std::ifstream in(file, std::ios::binary);
+  if (!in || in.read(text.data(), std::ssize(text)).bad()) {
+    throw InputError(fmt::format("{}: cannot read the case ({}). Check the path.", name, std::strerror(errno)));
+  }
+  text.resize(in.gcount());
+  if (text.size() > kMaxCaseBytes) {
+    throw InputError(fmt::format("{}: a case is a YAML file of at most {} bytes. An image goes under `geometry.image`.",
+                                 name, kMaxCaseBytes));
+  }
+  return parse(text, [&](int line) { return fmt::format("{}, line {}", name, line); });
+}
+
+Node parse_yaml(const std::string& text, const std::string& origin) {
+  return parse(text, [&](int /*line*/) { return origin; });
+}
+
+std::string to_yaml(const Node& root) {
+  YAML::Emitter out;
+  emit(out, root);
+  return std::string(out.c_str()) + '\n';
+}
+
+}  // namespace pumice
