@@ -1,0 +1,143 @@
+// The output folder. A run's files are staged out of sight, and appear together or not at all.
+#include "solver/output/folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+#include <ranges>
+
+#include "platform/errors.hpp"
+#include "solver/output/manifest.hpp"
+
+namespace pumice {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kEarlier = "earlier";
+
+[[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
+  throw ResourceError(
+      fmt::format("Cannot write {}: {}. Free some space, or name another folder with --output.", path.string(), cause));
+}
+
+bool is_taken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
+
+// Renames that are undone, last first, unless they are kept. Folders that they needed go again too.
+class Moves {
+ public:
+  Moves() = default;
+  Moves(const Moves&) = delete;
+  Moves& operator=(const Moves&) = delete;
+  ~Moves() {
+    std::error_code ignored;
+    for (const auto& [from, to] : done_ | std::views::reverse) fs::rename(to, from, ignored);
+    for (const fs::path& folder : created_ | std::views::reverse) fs::remove(folder, ignored);
+  }
+
+  void move(const std::string& name, const fs::path& from, const fs::path& to) {
+    for (const fs::path& folder : {to.parent_path(), to}) {
+      if (!folder.empty() && fs::create_directory(folder)) created_.push_back(folder);
+    }
+    fs::rename(from / name, to / name);
+    done_.emplace_back(from / name, to / name);
+  }
+
+  void keep() {
+    done_.clear();
+    created_.clear();
+  }
+
+ private:
+  std::vector<std::pair<fs::path, fs::path>> done_;
+  std::vector<fs::path> created_;
+};
+
+// One past the highest number, so that the order of the runs survives when some are deleted.
+fs::path next_earlier(const fs::path& folder) {
+  std::uint64_t highest = 0;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / kEarlier, absent)) {
+    const std::string name = entry.path().filename();
+    std::uint32_t number = 0;
+    if (std::from_chars(name.data(), name.data() + name.size(), number).ptr != name.data() + name.size()) continue;
+    highest = std::max<std::uint64_t>(highest, number);
+  }
+  return folder / kEarlier / std::to_string(highest + 1);
+}
+
+std::vector<std::string> names_with_result_last(const fs::path& folder) {
+  std::vector<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) names.push_back(entry.path().filename());
+  std::ranges::sort(names, {}, [](const std::string& name) { return std::pair(name == kResultName, name); });
+  return names;
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string>& names)
+    : folder_(folder), lock_(folder), staging_(folder / ".pumice-staging") {
+  require_free(names);
+  std::error_code error;
+  fs::remove_all(staging_, error);  // what a killed run left
+  if (!error) fs::create_directories(staged(""), error);
+  if (error) cannot_write(staging_, error.message());
+}
+
+OutputFolder::~OutputFolder() {
+  std::error_code ignored;
+  fs::remove_all(staging_, ignored);
+}
+
+void OutputFolder::write(const std::string& name, std::string_view text) const {
+  std::ofstream out(staged(name), std::ios::binary);
+  out << text;
+  out.close();
+  if (!out) cannot_write(folder_ / name, std::strerror(errno));
+}
+
+void OutputFolder::require_free(const std::vector<std::string>& names) const {
+  const auto refuse = [&](const std::string& name) {
+    throw InputError(
+        fmt::format("{} is in the way, and Pumice did not write it. Move it, or name another folder with "
+                    "--output.",
+                    (folder_ / name).string()));
+  };
+  const std::vector<WrittenFile> ours = read_manifest(folder_);
+  for (const std::string& name : names) {
+    if (is_taken(folder_ / name) && std::ranges::count(ours, name, &WrittenFile::name) == 0) refuse(name);
+  }
+  if (!ours.empty() && is_taken(folder_ / kEarlier) && !fs::is_directory(folder_ / kEarlier)) refuse(kEarlier);
+}
+
+// Even if the process is killed between two renames, the folder holds files of one run only, and its manifest.
+std::optional<fs::path> OutputFolder::commit(bool overwrite) try {
+  const fs::path fresh = staging_ / "new";
+  const fs::path replaced = staging_ / "old";
+  const fs::path earlier = next_earlier(folder_);
+  const std::vector<std::string> names = names_with_result_last(fresh);
+  require_free(names);
+  write(kManifestName, make_manifest(fresh, names));
+
+  Moves moves;
+  bool any_kept = false;
+  const std::vector<WrittenFile> old_files = read_manifest(folder_);
+  for (const WrittenFile& file : old_files | std::views::reverse) {
+    const bool is_kept = !overwrite || file.edited;
+    moves.move(file.name, folder_, is_kept ? earlier : replaced);
+    any_kept |= is_kept;
+  }
+  if (is_taken(folder_ / kManifestName)) moves.move(kManifestName, folder_, any_kept ? earlier : replaced);
+  moves.move(kManifestName, fresh, folder_);
+  for (const std::string& name : names) moves.move(name, fresh, folder_);
+  moves.keep();
+  return any_kept ? std::optional(earlier) : std::nullopt;
+} catch (const fs::filesystem_error& error) {
+  cannot_write(error.path1(), error.code().message());
+}
+
+}  // namespace pumice

@@ -1,0 +1,41 @@
+// What a run found out, and the sentences that qualify it.
+#include "solver/output/record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pumice {
+
+bool RunRecord::converged() const { return std::ranges::all_of(result.axes, &AxisResult::converged); }
+
+std::vector<std::string> RunRecord::notes() const {
+  std::vector<std::string> notes = sample.notes;
+  for (const AxisResult& along : result.axes) {
+    const char* axis = axis_name(along.axis);
+    if (!along.converged) {
+      notes.push_back(fmt::format("Along {} the run has not converged to {} in {} steps. Raise `solver.max_steps`.",
+                                  axis, fmt::format("{:g} %", 100 * options.tolerance), along.steps));
+    }
+    if (along.cells > 0 && along.precision != options.solver.precision) {
+      notes.push_back(
+          fmt::format("Along {} the run moved to {} to reach the tolerance.", axis, precision_name(along.precision)));
+    }
+  }
+  if (approximate()) {
+    notes.emplace_back("The result is approximate: float16 adds an error that the iteration error does not include.");
+  }
+  return notes;
+}
+
+std::string rounded(double value, int digits) {
+  if (value == 0) return "0";
+  const double magnitude = std::floor(std::log10(std::abs(value)));
+  if (!(magnitude >= -4 && magnitude < 7)) return fmt::format("{:.{}e}", value, digits - 1);
+  return fmt::format("{:.{}f}", value, std::max(0, digits - 1 - static_cast<int>(magnitude)));
+}
+
+std::string percent(double share, int digits) { return rounded(100 * share, digits) + " %"; }
+
+}  // namespace pumice

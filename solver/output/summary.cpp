@@ -1,0 +1,185 @@
+// The sheet that a person reads: the sample, a column for each axis, the resolution, notes and times.
+#include "solver/output/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pumice {
+namespace {
+
+constexpr std::size_t kLabelWidth = 34;
+constexpr std::size_t kColumnWidth = 13;
+
+using Cell = std::optional<std::string>;
+
+// A row of the table, or nothing if no column has a value.
+template <class Columns, class CellOf>
+std::string row(std::string_view label, const Columns& columns, const CellOf& cell_of) {
+  std::string line = fmt::format("{:{}}", label, kLabelWidth);
+  bool any = false;
+  for (const auto& column : columns) {
+    const Cell cell = cell_of(column);
+    line += fmt::format("{:>{}}", cell.value_or("-"), kColumnWidth);
+    any |= cell.has_value();
+  }
+  return any ? line + '\n' : "";
+}
+
+// A row for a part of the result that an axis may lack.
+template <class Part, class Text>
+std::string row(std::string_view label, const RunRecord& run, std::optional<Part> AxisResult::* part,
+                const Text& text) {
+  return row(label, run.result.axes, [&](const AxisResult& along) {
+    return (along.*part).has_value() ? Cell(text(*(along.*part))) : std::nullopt;
+  });
+}
+
+std::pair<double, const char*> length_unit(double length_m) {
+  if (length_m >= 1) return {1, "m"};
+  if (length_m >= 1e-3) return {1e-3, "mm"};
+  return length_m >= 1e-6 ? std::pair(1e-6, "um") : std::pair(1e-9, "nm");
+}
+
+std::string axis_heading(std::string_view label, const SampleFacts& sample) {
+  return '\n' + row(label, sample.axes, [](const SampleFacts::Along& along) { return axis_name(along.axis); });
+}
+
+std::string connectivity_rows(const SampleFacts& sample) {
+  using Along = SampleFacts::Along;
+  return row("Connected porosity", sample.axes,
+             [](const Along& along) { return percent(along.connected_porosity, 4); }) +
+         row("Separate flow paths", sample.axes, [](const Along& along) { return std::to_string(along.paths); }) +
+         row("Face pores that meet solid", sample.axes, [](const Along& along) {
+           return along.face_mismatch ? Cell(percent(*along.face_mismatch)) : std::nullopt;
+         });
+}
+
+std::string permeability_rows(const RunRecord& run) {
+  const auto& axes = run.result.axes;
+  const SampleFacts& sample = run.sample;
+  std::string rows =
+      row(run.approximate() ? "Permeability (approximate), mD" : "Permeability, mD", axes,
+          [&](const AxisResult& along) { return rounded(sample.millidarcy(along.permeability_voxel2), 4); });
+  rows +=
+      row("  in m2", axes, [&](const AxisResult& along) { return rounded(sample.m2(along.permeability_voxel2), 4); });
+  rows += row("  iteration error", run, &AxisResult::iteration_error, [](double error) { return percent(error, 2); });
+  rows += row("  steps", axes, [](const AxisResult& along) { return std::to_string(along.steps); });
+  if (!run.converged()) {
+    rows += row("  converged", axes, [](const AxisResult& along) { return along.converged ? "yes" : "NO"; });
+  }
+  return rows;
+}
+
+std::string transport_rows(const RunRecord& run) {
+  const auto diffusion = [&](std::string_view label, double Diffusion::* value) {
+    return row(label, run, &AxisResult::diffusion, [=](const Diffusion& known) { return rounded(known.*value, 4); });
+  };
+  const auto field = [&](std::string_view label, double FieldErrors::* error) {
+    return row(label, run, &AxisResult::field_errors,
+               [=](const FieldErrors& known) { return percent(known.*error, 2); });
+  };
+  return row("Hydraulic tortuosity", run, &AxisResult::hydraulic_tortuosity, [](double t) { return rounded(t, 4); }) +
+         diffusion("Formation factor", &Diffusion::formation_factor) +
+         row("  iteration error", run, &AxisResult::diffusion,
+             [](const Diffusion& known) { return percent(known.iteration_error, 2); }) +
+         diffusion("  relative diffusivity", &Diffusion::relative_diffusivity) +
+         diffusion("  tortuosity factor", &Diffusion::tortuosity_factor) +
+         field("Iteration error of the velocity", &FieldErrors::velocity) +
+         field("  of the pressure", &FieldErrors::pressure) +
+         field("  of the flux through a section", &FieldErrors::flux);
+}
+
+std::string tensor_table(const SampleFacts& sample, const PermeabilityTensor& tensor) {
+  // Rounding noise reads as 0.
+  const auto millidarcy = [&](double voxel2) {
+    return std::abs(voxel2) < 1e-6 * tensor.principal_voxel2[0] ? "0" : rounded(sample.millidarcy(voxel2), 4);
+  };
+  std::string table = '\n' + row("Permeability tensor, mD", kAxes, axis_name);
+  for (const Axis axis : kAxes) table += row(fmt::format("  {}", axis_name(axis)), tensor.voxel2[axis], millidarcy);
+  table += "Principal values and their axes\n";
+  for (std::size_t n = 0; n < 3; ++n) {
+    table += row(fmt::format("  {} mD", millidarcy(tensor.principal_voxel2[n])), tensor.principal_axes[n],
+                 [](double part) { return fmt::format("{:.3f}", std::abs(part) < 5e-4 ? 0 : part); });
+  }
+  return table;
+}
+
+std::string resolution_table(const RunRecord& run) {
+  std::optional<Resolution> worst;
+  for (const AxisResult& along : run.result.axes) {
+    if (along.resolution && (!worst || along.resolution->wall_sensitivity > worst->wall_sensitivity)) {
+      worst = along.resolution;
+    }
+  }
+  if (!worst) return "";
+  const auto width = [&](std::string_view label, std::size_t percentile) {
+    return row(label, run, &AxisResult::resolution,
+               [=](const Resolution& known) { return fmt::format("{:.1f}", known.throat_width[percentile]); });
+  };
+  const std::string meaning = fmt::format(
+      "Half of the pressure is lost in throats up to {:.1f} voxels wide. Voxels place a wall to\n"
+      "about a quarter of their size, so the real pores' permeability may differ by about {}.\n"
+      "This is apart from the iteration error: only finer voxels reduce it.\n",
+      worst->throat_width[1], percent(worst->wall_sensitivity, 2));
+  return axis_heading("Resolution", run.sample) + width("Throat width, voxels: median", 1) +
+         width("  narrowest tenth", 0) + width("  widest tenth", 2) +
+         row("Change if walls move 1/4 voxel", run, &AxisResult::resolution,
+             [](const Resolution& known) { return percent(known.wall_sensitivity, 2); }) +
+         meaning;
+}
+
+std::string closing_lines(const RunRecord& run) {
+  const auto [read, setup, solve, write, total] = run.seconds;
+  std::string memory = format_bytes(run.peak_host_bytes) + " on the host";
+  if (run.device.is_gpu) memory += ", " + format_bytes(run.result.peak_device_bytes) + " on the device";
+  std::string lines = labelled("Status", run.converged() ? "converged" : "NOT CONVERGED");
+  lines += labelled("Back end", describe(run.device));
+  lines += labelled("Time", fmt::format("{:.2f} s: read {:.2f}, set-up {:.2f}, solve {:.2f}, write {:.2f}", total, read,
+                                        setup, solve, write));
+  lines += labelled("Peak memory", memory) + labelled("Results", run.folder.string());
+  return lines + (run.earlier_folder ? labelled("Earlier results", run.earlier_folder->string()) : "");
+}
+
+}  // namespace
+
+std::string labelled(std::string_view label, std::string_view text) { return fmt::format("{:18}{}\n", label, text); }
+
+std::string describe(const DeviceInfo& device) {
+  return fmt::format("{}, {}{}", backend_name(device.backend), device.name,
+                     device.detail.empty() ? "" : " (" + device.detail + ")");
+}
+
+std::string sample_lines(const SampleFacts& sample) {
+  const auto [voxel_unit_m, voxel_unit] = length_unit(sample.voxel_size_m);
+  const auto [box_unit_m, box_unit] = length_unit(sample.voxel_size_m * std::ranges::max(sample.size));
+  std::array<double, 3> edges{};
+  for (const Axis axis : kAxes) edges[axis] = sample.size[axis] * sample.voxel_size_m / box_unit_m;
+  return labelled("Sample", sample.name) +
+         labelled("Size",
+                  fmt::format("{} voxels of {:g} {}, or {:.4g} {}", fmt::join(sample.size, " x "),
+                              sample.voxel_size_m / voxel_unit_m, voxel_unit, fmt::join(edges, " x "), box_unit)) +
+         labelled("Boundaries", sample.boundaries == Boundaries::sealed ? "sealed sides" : "periodic") +
+         labelled("Porosity", percent(sample.porosity, 4));
+}
+
+std::string connectivity_table(const SampleFacts& sample) {
+  return axis_heading("", sample) + connectivity_rows(sample);
+}
+
+std::string note_lines(const std::vector<std::string>& notes) {
+  std::string lines;
+  for (const std::string& note : notes) lines += "Note: " + note + '\n';
+  return lines.empty() ? "" : '\n' + lines;
+}
+
+std::string summary(const RunRecord& run) {
+  std::string sheet = sample_lines(run.sample);
+  sheet += labelled("Specific surface", rounded(run.specific_surface_per_m(), 4) + " m2 per m3 of sample");
+  sheet += axis_heading("", run.sample) + permeability_rows(run) + connectivity_rows(run.sample) + transport_rows(run);
+  if (run.result.tensor) sheet += tensor_table(run.sample, *run.result.tensor);
+  return sheet + resolution_table(run) + note_lines(run.notes()) + '\n' + closing_lines(run);
+}
+
+}  // namespace pumice
