@@ -1,4 +1,4 @@
-foreach(part steady studies case output bench cli)
+foreach(part steady studies case output run bench cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

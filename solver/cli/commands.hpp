@@ -1,0 +1,14 @@
+// The commands. Each is one file that adds its options and a callback, and one line in main.cpp.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace pumice {
+
+void add_run_command(CLI::App& program);
+void add_check_command(CLI::App& program);
+void add_devices_command(CLI::App& program);
+
+}  // namespace pumice

@@ -1,0 +1,85 @@
+// How the program ends: exit codes and signals.
+#include "solver/cli/exit.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <system_error>
+
+#include "platform/errors.hpp"
+
+namespace pumice {
+namespace {
+
+constexpr int kSignalExitBase = 128;
+
+struct Interrupted : std::exception {};
+
+std::atomic<bool> signals_wait = false;
+std::atomic<int> waiting_signal = 0;
+std::atomic<std::time_t> waiting_since = 0;
+
+void on_signal(int signal) {
+  const std::time_t now = std::time(nullptr);
+  if (waiting_signal.exchange(signal) == 0) waiting_since = now;
+  // timeout(1) and batch systems send one signal twice, to the process and to its group. That is not insisting.
+  const bool insists = waiting_since != 0 && now > waiting_since + 1;
+  if (!signals_wait || insists) std::_Exit(kSignalExitBase + signal);
+}
+
+[[noreturn]] void fail(int code, std::string_view message) {
+  std::fflush(stdout);
+  std::fputs(fmt::format("pumice: {}\n", message).c_str(), stderr);
+  std::_Exit(code);
+}
+
+[[noreturn]] void fail(ExitCode code, std::string_view message) { fail(static_cast<int>(code), message); }
+
+}  // namespace
+
+void finish(ExitCode code) {
+  std::fflush(stdout);
+  std::_Exit(static_cast<int>(code));
+}
+
+void finish(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Interrupted&) {
+    fail(kSignalExitBase + waiting_signal, "Interrupted. Nothing was written.");
+  } catch (const InputError& error) {
+    fail(ExitCode::bad_input, error.what());
+  } catch (const UnstableError& error) {
+    fail(ExitCode::unstable, error.what());
+  } catch (const ResourceError& error) {
+    fail(ExitCode::no_resource, error.what());
+  } catch (const std::system_error& error) {
+    fail(ExitCode::no_resource, error.what());
+  } catch (const std::bad_alloc&) {
+    fail(ExitCode::no_resource, "Out of memory. Crop the sample or use a machine with more memory.");
+  } catch (const std::exception& error) {
+    fail(ExitCode::internal_error, fmt::format("Internal error: {}. Please report it, with the case.", error.what()));
+  }
+}
+
+void handle_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // nohup and background jobs start with some signals ignored.
+    if (std::signal(signal, on_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  // A closed pipe must not cost a run, and a limit on file size is an error like a full disk.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void defer_signals() { signals_wait = true; }
+
+void throw_if_interrupted() {
+  if (waiting_signal != 0) throw Interrupted{};
+}
+
+}  // namespace pumice

@@ -1,0 +1,64 @@
+// What can be told of a sample before any flow is solved.
+#include "solver/run/survey.hpp"
+
+#include <fmt/core.h>
+
+namespace pumice {
+namespace {
+
+bool has_pores(const Mask& mask, Axis axis, int layer) {
+  const auto across = static_cast<Axis>((axis + 1) % 3);
+  const auto up = static_cast<Axis>((axis + 2) % 3);
+  Int3 voxel{};
+  voxel[axis] = layer;
+  for (voxel[up] = 0; voxel[up] < mask.size()[up]; ++voxel[up]) {
+    for (voxel[across] = 0; voxel[across] < mask.size()[across]; ++voxel[across]) {
+      if (mask.fluid(voxel)) return true;
+    }
+  }
+  return false;
+}
+
+std::string why_no_path(const PoreSpace& pores, Axis axis) {
+  if (pores.fluid_count() == 0) return "the sample is all solid";
+  for (const int layer : {0, pores.mask().size()[axis] - 1}) {
+    if (!has_pores(pores.mask(), axis, layer)) {
+      return fmt::format("the end face at {} = {} is all solid", axis_name(axis), layer);
+    }
+  }
+  return pores.boundaries() == Boundaries::periodic ? "no pores connect once around the periodic box"
+                                                    : "no pores connect the two end faces";
+}
+
+// The two faces of a periodic medium are neighbouring slices, and differ as any such pair does. Faces that do not
+// match differ about as much as slices that have nothing in common, whose share is the solid fraction.
+bool faces_differ(double mismatch, double porosity) { return mismatch > 0.5 * (1 - porosity); }
+
+}  // namespace
+
+SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m, const std::vector<Axis>& axes) {
+  const Int3& size = pores.mask().size();
+  const auto share = [&](std::size_t count) {
+    return static_cast<double>(count) / static_cast<double>(voxel_count(size));
+  };
+  SampleFacts facts{std::move(name), size, voxel_size_m, pores.boundaries(), share(pores.fluid_count()), {}, {}};
+  std::array<std::optional<double>, 3> mismatch{};
+  for (const Axis axis : kAxes) {
+    if (facts.boundaries != Boundaries::periodic) break;
+    mismatch[axis] = face_mismatch(pores.mask(), axis);
+    if (!faces_differ(*mismatch[axis], facts.porosity)) continue;
+    facts.notes.push_back(
+        fmt::format("The two {} faces do not match: {} of their pores meet solid when the box is wrapped, which "
+                    "lowers the permeability. `boundaries: sealed` suits a scan.",
+                    axis_name(axis), percent(*mismatch[axis])));
+  }
+  for (const Axis axis : axes) {
+    facts.axes.push_back({axis, share(pores.connected_count(axis)), pores.path_count(axis), mismatch[axis]});
+    if (pores.connected_count(axis) > 0) continue;
+    facts.notes.push_back(
+        fmt::format("No path along {}, so the permeability is 0: {}.", axis_name(axis), why_no_path(pores, axis)));
+  }
+  return facts;
+}
+
+}  // namespace pumice

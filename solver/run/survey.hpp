@@ -1,0 +1,11 @@
+// What can be told of a sample before any flow is solved.
+#pragma once
+
+#include "solver/output/record.hpp"
+
+namespace pumice {
+
+// The notes say why an axis has no path, and which periodic faces do not match.
+SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m, const std::vector<Axis>& axes);
+
+}  // namespace pumice

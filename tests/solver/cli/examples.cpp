@@ -1,0 +1,54 @@
+// Every example in cases/ runs, and gives the answer known for it.
+#include <numbers>
+
+#include "tests/solver/cli/program.hpp"
+
+namespace pumice::test {
+namespace {
+
+struct Known {
+  std::string key;
+  double value;
+  double tolerance;
+};
+
+TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
+  using std::numbers::pi;
+  const double radius = 1e-3 * std::cbrt(3 * 0.216 / (8 * pi));
+  const std::map<std::string, Known> answers{
+      {"pack.yaml", {"porosity/total", 0.3, 0.01}},
+      // Zick and Homsy (1982)
+      {"sphere_array.yaml", {"permeability/principal_m2/2", 2 * radius * radius / (9 * 0.216 * 7.739), 0.02}},
+      // Poiseuille's flow. The mean over voxel centres exceeds the slit's true mean by 1 / (2 width^2) = 0.125%.
+      {"slit.yaml", {"permeability/x/m2", 0.8 * 0.2e-3 * 0.2e-3 / 12, 0.00225}},
+      {"pipe.yaml", {"permeability/z/m2", pi / 4 / (1.05 * 1.05) * 1e-3 * 1e-3 / 32, 0.02}},
+  };
+  std::size_t examples = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "cases")) {
+    if (entry.path().extension() != ".yaml") continue;
+    const std::string name = entry.path().filename();
+    CAPTURE(name);
+    std::filesystem::copy(entry, folder.path());
+    const Outcome outcome = pumice("run " + name + " --output out");
+    REQUIRE_MESSAGE(outcome.exit == 0, outcome.err);
+    REQUIRE(answers.contains(name));
+    const Known& known = answers.at(name);
+    CHECK(relative_error(Result(folder / "out").number(known.key), known.value) < known.tolerance);
+    ++examples;
+  }
+  CHECK(examples == answers.size());
+}
+
+TEST_CASE_FIXTURE(Shell,
+                  "a block of Berea sandstone gives a separate solver's values" * doctest::skip(data_missing())) {
+  write_text(folder / "rock.yaml", "study: permeability\ngeometry: {voxel_size: 5.345 um, fluid_value: 0}\n");
+  const Result result =
+      solve("--set 'geometry.image=" + (data_folder() / "porous/berea_400.tif.zip").string() +
+            "' --set 'geometry.crop={x: [0, 128], y: [256, 384], z: [0, 128]}' --set output.fields=[]");
+  CHECK(relative_error(result.number("permeability/x/voxel2"), 0.08080) < 1e-3);
+  CHECK(relative_error(result.number("permeability/y/voxel2"), 0.06167) < 1e-3);
+  CHECK(relative_error(result.number("permeability/z/voxel2"), 0.018431) < 1e-3);
+}
+
+}  // namespace
+}  // namespace pumice::test
