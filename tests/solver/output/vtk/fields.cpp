@@ -96,9 +96,11 @@ TEST_CASE_TEMPLATE("both layouts show every fluid voxel once, in its place and w
   for (const Int3& size : {Int3{131, 29, 23}, Int3{64, 32, 32}, Int3{1, 2, 70}}) {
     const Mask mask = noise_mask(size, 0.3, 1);
     const Cells all(mask, Ordering::hilbert);
-    std::vector<std::uint8_t> keep(all.pieces().size());
-    for (std::size_t i = 0; i < keep.size(); ++i) keep[i] = i % 5;
-    const Cells cells(all, keep);
+    std::vector<PieceIndex> kept;
+    for (PieceIndex i = 0; i < all.pieces().size(); ++i) {
+      if (i % 5 != 0) kept.push_back(i);
+    }
+    const Cells cells(all, kept);
     const FlowField flow = marked_flow<Real>(cells);
     const std::array arrays{velocity_array(flow, 2), pressure_array(flow, -4)};
     for (const FieldLayout layout : kLayouts) {
