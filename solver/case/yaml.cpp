@@ -22,6 +22,10 @@ namespace {
 using Kind = Node::Kind;
 using OriginOfLine = std::function<std::string(int)>;  // lines count from 1
 
+// Text that was copied from a web page has these. They look like spaces, and to YAML are letters.
+constexpr std::string_view kNoBreakSpace = "\u00a0";
+constexpr const char* kHasNoBreakSpace = ": the line has a no-break space. Type its spaces again.";
+
 // Copies the keys of a map, or of a list of maps, that `map` lacks.
 void merge(Node& map, const Node& source) {
   if (source.kind != Kind::map && source.kind != Kind::list) {
@@ -45,6 +49,7 @@ void pair_up(Node& map) {
     const Node& key = halves[i];
     Node& value = halves[i + 1];
     if (key.kind != Kind::scalar) throw InputError(key.origin + ": a key must be a word, as in `key: value`.");
+    if (key.text.find(kNoBreakSpace) != std::string::npos) throw InputError(key.origin + kHasNoBreakSpace);
     if (const auto [first, is_new] = seen.emplace(key.text, &key); !is_new) {
       throw InputError(fmt::format("{}: the key {} is given twice (first at {}). Keep one of them.", key.origin,
                                    quote(key), first->second->origin));
@@ -158,15 +163,21 @@ class TreeBuilder final : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-// The first line that is indented with a tab, or 0. yaml-cpp's own message for it names another cause.
-int line_with_tab(const std::string& text) {
+// For blanks that cannot be seen, yaml-cpp's own message names another cause.
+void refuse_odd_blanks(const std::string& text, const OriginOfLine& origin_of_line) {
   std::istringstream lines(text);
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
+    line = line.substr(0, line.find('#'));
     const std::size_t start = line.find_first_not_of(" \t\r");
-    if (start != std::string::npos && line[start] != '#' && line.find('\t') < start) return number;
+    if (start == std::string::npos) continue;
+    if (line.find('\t') < start) {
+      throw InputError(origin_of_line(number) + ": the line is indented with a tab, which YAML forbids. Use spaces.");
+    }
+    const std::string key_and_gap = line.substr(0, std::min(line.find(':'), line.size()) + 1 + kNoBreakSpace.size());
+    if (key_and_gap.find(kNoBreakSpace) != std::string::npos)
+      throw InputError(origin_of_line(number) + kHasNoBreakSpace);
   }
-  return 0;
 }
 
 Node parse(const std::string& text, const OriginOfLine& origin_of_line) {
@@ -176,13 +187,20 @@ Node parse(const std::string& text, const OriginOfLine& origin_of_line) {
     for (YAML::Parser parser(stream); parser.HandleNextDocument(builder);) {
     }
   } catch (const YAML::Exception& error) {
-    if (const int line = line_with_tab(text)) {
-      throw InputError(origin_of_line(line) + ": the line is indented with a tab, which YAML forbids. Use spaces.");
-    }
+    refuse_odd_blanks(text, origin_of_line);
     throw InputError(fmt::format("{}: this is not valid YAML ({}). Check the indent, colons, brackets and quotes.",
                                  origin_of_line(error.mark.line + 1), error.msg));
   }
   return builder.take_root();
+}
+
+// A carriage return alone ends a line in YAML, but not in yaml-cpp, where a comment would swallow the lines after it.
+// UTF-16, which has zero bytes, is left as it is.
+void end_lines_with_newlines(std::string& text) {
+  if (text.find('\0') != std::string::npos) return;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
 }
 
 void emit(YAML::Emitter& out, const Node& node) {
@@ -213,6 +231,7 @@ Node read_yaml(const std::filesystem::path& file) {
     throw InputError(fmt::format("{}: a case is a YAML file of at most {} bytes. An image goes under `geometry.image`.",
                                  name, kMaxCaseBytes));
   }
+  end_lines_with_newlines(text);
   return parse(text, [&](int line) { return fmt::format("{}, line {}", name, line); });
 }
 

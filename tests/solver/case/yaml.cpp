@@ -25,7 +25,8 @@ TEST_CASE_FIXTURE(CaseFiles, "a case reads the same however it was saved") {
       "\t\t\"voxel_size\": \"5.345 um\",\n\t\t\"fluid_value\": 0\n\t}\n}\n";
   for (const std::string& saved :
        {"\xef\xbb\xbf" + clean, replaced(clean, '\n', "\r\n"), replaced(clean, '\n', " \t\n"), utf16, json,
-        "---\n" + clean + "...\n", clean + "---\n", clean + "solver:\n  # precision: float64\n"}) {
+        "# A rock\r" + replaced(clean, '\n', "\r"), "---\n" + clean + "...\n", clean + "---\n",
+        clean + "solver:\n  # precision: float64\n"}) {
     CAPTURE(saved);
     CHECK(read(saved).resolved_yaml() == read(clean).resolved_yaml());
   }
@@ -45,6 +46,8 @@ TEST_CASE_FIXTURE(CaseFiles, "broken YAML gets its line") {
   check_mentions(refusal(std::string(kRock) + "\tsize: 4\n"), {"line 6", "tab"});
   check_mentions(refusal("study: permeability\ngeometry: {image: ]\n"), {"line 2", "not valid YAML"});
   check_mentions(refusal(std::string(kRock) + "---\n" + kRock), {"line 7", "second document"});
+  check_mentions(refusal("study:\u00a0permeability\ngeometry: {}\n"), {"line 1", "no-break space"});
+  check_mentions(refusal("geometry:\n\u00a0\u00a0image: rock.raw\n"), {"line 2", "no-break space"});
   check_mentions(refusal(","), {"line 1", "not valid YAML"});
   check_mentions(refusal("a: &a [*a]\n"), {"line 1", "inside itself"});
 }
