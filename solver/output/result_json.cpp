@@ -18,7 +18,7 @@ Json or_null(const std::optional<T>& value) {
 // Removes nulls and numbers that are not finite, arrays that hold any, and objects that end up empty. Returns whether
 // the value itself is known.
 bool drop_unknown(Json& value) {
-  if (value.is_array()) return std::all_of(value.begin(), value.end(), drop_unknown);
+  if (value.is_array()) return std::ranges::all_of(value.get_ref<Json::array_t&>(), drop_unknown);
   if (!value.is_object()) return !value.is_null() && (!value.is_number_float() || std::isfinite(value.get<double>()));
   Json known = Json::object();
   for (const auto& item : value.items()) {
