@@ -27,10 +27,12 @@ constexpr std::array kDrivers{
 
 std::shared_ptr<Backend> open_device(BackendKind kind, const DeviceList& list, int index) {
   if (list.devices.empty()) {
-    throw ResourceError(fmt::format("The {} back end has no device: {}. `pumice devices` lists what there is.", backend_name(kind), list.why_none));
+    throw ResourceError(fmt::format("The {} back end has no device: {}. `pumice devices` lists what there is.",
+                                    backend_name(kind), list.why_none));
   }
   if (index < 0 || index >= std::ssize(list.devices)) {
-    throw ResourceError(fmt::format("The {} back end has no device {}. `pumice devices` lists what there is.", backend_name(kind), index));
+    throw ResourceError(fmt::format("The {} back end has no device {}. `pumice devices` lists what there is.",
+                                    backend_name(kind), index));
   }
   return kDrivers[static_cast<int>(kind)].open(list.devices[index]);
 }

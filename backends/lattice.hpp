@@ -37,7 +37,7 @@ struct CellMoments {
 
 // Sums over all cells during a pair of steps.
 struct PairSums {
-  double first_power;               // in the first step: momentum . force
+  double first_power;              // in the first step: momentum . force
   std::array<double, 3> momentum;  // this and the rest in the second step
   double speed;
   double quadratic_form;  // density^2 + Collided::quadratic_form

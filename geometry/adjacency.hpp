@@ -21,7 +21,8 @@ constexpr std::array<int, 2> face_steps(int q) {
   const int x = component(q, kX);
   const int y = component(q, kY);
   const int z = component(q, kZ);
-  return {x != 0 ? direction_of(x, 0, 0) : direction_of(0, y, 0), z != 0 ? direction_of(0, 0, z) : direction_of(0, y, 0)};
+  return {x != 0 ? direction_of(x, 0, 0) : direction_of(0, y, 0),
+          z != 0 ? direction_of(0, 0, z) : direction_of(0, y, 0)};
 }
 
 // Links along one direction, from voxels of one piece to voxels of another, or of the same one.

@@ -70,7 +70,8 @@ std::vector<std::uint8_t> wrap_clusters(const Cells& cells, Labels& clusters) {
           copy[crossing.to] = reached;
           pending.push_back(crossing.to);
         }
-        for (const Axis axis : kAxes) wound.back() |= static_cast<int>(reached[axis] != copy[crossing.to][axis]) << axis;
+        for (const Axis axis : kAxes)
+          wound.back() |= static_cast<int>(reached[axis] != copy[crossing.to][axis]) << axis;
       }
     }
   }
@@ -89,7 +90,8 @@ PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering)
       cells_(mask_, ordering),
       graph_(piece_graph(cells_)),
       clusters_(connected_components(graph_)),
-      open_axes_(boundaries == Boundaries::sealed ? spanned_axes(cells_, clusters_) : wrap_clusters(cells_, clusters_)) {
+      open_axes_(boundaries == Boundaries::sealed ? spanned_axes(cells_, clusters_)
+                                                  : wrap_clusters(cells_, clusters_)) {
   std::vector<std::size_t> volume(clusters_.count);
   for (std::size_t p = 0; p < piece_count(); ++p) volume[clusters_.of_node[p]] += cells_.pieces()[p].cell_count();
   for (std::size_t cluster = 0; cluster < clusters_.count; ++cluster) {

@@ -13,7 +13,7 @@ namespace pumice {
 // The cells that carry flow along an axis.
 struct FlowDomain {
   Cells cells;
-  Graph graph;  // the regular links between its pieces
+  Graph graph;   // the regular links between its pieces
   Labels paths;  // for each piece, which of the separate flow paths it lies in
 };
 
@@ -46,7 +46,7 @@ class PoreSpace {
   Boundaries boundaries_;
   Cells cells_;
   Graph graph_;
-  Labels clusters_;  // of the pieces
+  Labels clusters_;                      // of the pieces
   std::vector<std::uint8_t> open_axes_;  // for each cluster, one bit for each axis along which it carries flow
   std::array<std::size_t, 3> connected_count_{};
   std::array<std::size_t, 3> path_count_{};

@@ -5,6 +5,7 @@
 #ifdef __OPENCL_VERSION__
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
@@ -19,6 +20,7 @@ typedef long i64;
 #include <cstdint>
 
 namespace pumice {
+using u8 = std::uint8_t;
 using u16 = std::uint16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;

@@ -69,7 +69,8 @@ FUNCTION real dissipation(const real f[kDirections], const struct Relaxation r) 
     real stress = -uniform(0);
     UNROLL
     for (int q = 1; q < kDirections; q += 2) {
-      stress = add_signed(stress, component(q, a) * component(q, b), f[q] + f[q + 1] - (scalar)(2 * weight(q)) * density);
+      stress =
+          add_signed(stress, component(q, a) * component(q, b), f[q] + f[q + 1] - (scalar)(2 * weight(q)) * density);
     }
     squares += (scalar)(a == b ? 1 : 2) * stress * stress;
   }

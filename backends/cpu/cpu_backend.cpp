@@ -19,7 +19,8 @@ constexpr std::size_t kBytesPerTask = std::size_t{2} << 20;
 
 Sweeper sweeper_for(const LatticeOptions& options) {
 #ifdef __x86_64__
-  const InstructionSet set = std::min(best_instruction_set(), options.max_instruction_set.value_or(InstructionSet::avx512));
+  const InstructionSet set =
+      std::min(best_instruction_set(), options.max_instruction_set.value_or(InstructionSet::avx512));
   if (set == InstructionSet::avx512) return sweeper_avx512(options.precision, options.collision);
   if (set == InstructionSet::avx2) return sweeper_avx2(options.precision, options.collision);
 #endif
@@ -59,12 +60,17 @@ class CpuBackend final : public Backend {
 
   void* allocate(std::size_t bytes) override { return allocate_host(bytes); }
   void release(void* handle, std::size_t bytes) noexcept override { free_host(handle, bytes); }
-  void upload(void* to, std::size_t offset, const void* from, std::size_t bytes) override { copy_bytes(at(to, offset), from, bytes); }
-  void download(void* to, void* from, std::size_t offset, std::size_t bytes) override { copy_bytes(to, at(from, offset), bytes); }
+  void upload(void* to, std::size_t offset, const void* from, std::size_t bytes) override {
+    copy_bytes(at(to, offset), from, bytes);
+  }
+  void download(void* to, void* from, std::size_t offset, std::size_t bytes) override {
+    copy_bytes(to, at(from, offset), bytes);
+  }
   void copy(void* to, void* from, std::size_t bytes) override { copy_bytes(to, from, bytes); }
 
   void clear(void* handle, std::size_t bytes) override {
-    parallel_ranges(bytes, kBytesPerTask, [&](std::size_t first, std::size_t last) { std::memset(at(handle, first), 0, last - first); });
+    parallel_ranges(bytes, kBytesPerTask,
+                    [&](std::size_t first, std::size_t last) { std::memset(at(handle, first), 0, last - first); });
   }
 
   ArraySums run_array(const ArrayLaunch& launch) override {

@@ -45,7 +45,8 @@ class PlaneLattice final : public Lattice {
       const std::size_t low = std::min(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
       const std::size_t high = std::max(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
       auto& list = high == low ? swaps_[high].within : swaps_[high == low + 1 ? high : 0].from_before;
-      list.push_back({layout_.slot(ends[0].cell, ends[0].direction), layout_.slot(ends[1].cell, ends[1].direction), negate});
+      list.push_back(
+          {layout_.slot(ends[0].cell, ends[0].direction), layout_.slot(ends[1].cell, ends[1].direction), negate});
     }
   }
 
@@ -64,7 +65,9 @@ class PlaneLattice final : public Lattice {
 
   PairSums advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
     std::ranges::fill(plane_sums_, PairSumArray{});
-    take_two_steps({.pass = Pass::first_measured_step, .dynamics = dynamics, .added_density = static_cast<const float*>(added_density)},
+    take_two_steps({.pass = Pass::first_measured_step,
+                    .dynamics = dynamics,
+                    .added_density = static_cast<const float*>(added_density)},
                    summing(Pass::second_measured_step, dynamics, mass));
     return std::bit_cast<PairSums>(add_in_order(plane_sums_));
   }
@@ -74,7 +77,8 @@ class PlaneLattice final : public Lattice {
   }
 
   void add_dissipation(const Dynamics& dynamics, PieceSums& dissipation) override {
-    for_each_plane([&](std::size_t plane) { sweep(summing(Pass::add_dissipation, dynamics, dissipation), plane, false); });
+    for_each_plane(
+        [&](std::size_t plane) { sweep(summing(Pass::add_dissipation, dynamics, dissipation), plane, false); });
   }
 
   void read_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
@@ -90,7 +94,8 @@ class PlaneLattice final : public Lattice {
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
     parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
-      for (int q = 0; q < kDirections; ++q) slots()[layout_.slot(cells[i], q)] = to_storage(populations[i][opposite(q)]);
+      for (int q = 0; q < kDirections; ++q)
+        slots()[layout_.slot(cells[i], q)] = to_storage(populations[i][opposite(q)]);
     });
   }
 
@@ -110,7 +115,10 @@ class PlaneLattice final : public Lattice {
   static Storage to_storage(double value) { return static_cast<Storage>(value * kStorageScale<Storage>); }
 
   static Sweep summing(Pass pass, const Dynamics& dynamics, PieceSums& sums) {
-    return {.pass = pass, .dynamics = dynamics, .piece_sums = static_cast<i64*>(sums.values), .piece_sum_scale = sums.scale};
+    return {.pass = pass,
+            .dynamics = dynamics,
+            .piece_sums = static_cast<i64*>(sums.values),
+            .piece_sum_scale = sums.scale};
   }
 
   Storage* slots() { return static_cast<Storage*>(populations_); }
@@ -187,7 +195,8 @@ class PlaneLattice final : public Lattice {
 
 }  // namespace
 
-std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells, Precision precision, Sweeper sweeper) {
+std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells, Precision precision,
+                                            Sweeper sweeper) {
   return with_storage(precision, [&]<class Storage>() -> std::unique_ptr<Lattice> {
     return std::make_unique<PlaneLattice<Storage>>(backend, cells, sweeper);
   });

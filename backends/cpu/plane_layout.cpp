@@ -134,7 +134,8 @@ PlaneStreams PlaneLayout::streams(std::size_t index, bool odd_step, std::byte* p
                        plane.cells};
   for (int q = 1; q < kDirections; ++q) {
     const bool from_neighbour = odd_step && plane.link_count[q - 1] > 0;
-    streams.links[q - 1] = address(from_neighbour ? planes_[index + component(q, across_)].array(opposite(q)) : plane.array(q));
+    streams.links[q - 1] =
+        address(from_neighbour ? planes_[index + component(q, across_)].array(opposite(q)) : plane.array(q));
     streams.walls[q - 1] = address(plane.array(q) + first_wall(plane, q));
   }
   return streams;

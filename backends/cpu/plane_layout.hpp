@@ -27,10 +27,13 @@ class PlaneLayout {
   [[nodiscard]] const std::vector<Plane>& planes() const { return planes_; }
   [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
 
-  [[nodiscard]] PlaneStreams streams(std::size_t plane, bool odd_step, std::byte* populations, std::size_t value_bytes) const;
+  [[nodiscard]] PlaneStreams streams(std::size_t plane, bool odd_step, std::byte* populations,
+                                     std::size_t value_bytes) const;
 
   // Which plane a cell lies in.
-  [[nodiscard]] std::size_t plane_of(CellIndex cell) const { return block_starts()[position(cell) / kBlockCells].plane; }
+  [[nodiscard]] std::size_t plane_of(CellIndex cell) const {
+    return block_starts()[position(cell) / kBlockCells].plane;
+  }
 
   // The slot that a cell uses for direction q on even steps. For a wall it is the same on all steps.
   [[nodiscard]] std::size_t slot(CellIndex cell, int q) const {
@@ -43,7 +46,8 @@ class PlaneLayout {
     const u64 linked = block_links()[at / kBlockCells].linked[word][q - 1];
     const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(at % 64));
     const std::size_t walls_before = in_plane - links_before;
-    const std::size_t wall = walls_descend_ ? first_wall(plane, q) - 1 - walls_before : first_wall(plane, q) + walls_before;
+    const std::size_t wall =
+        walls_descend_ ? first_wall(plane, q) - 1 - walls_before : first_wall(plane, q) + walls_before;
     return plane.array(q) + ((linked >> (at % 64) & 1) != 0 ? links_before : wall);
   }
 

@@ -103,7 +103,8 @@ class CudaBackend final : public gpu::GpuBackend {
   void launch_kernel(const gpu::KernelName& name, const gpu::Grid& grid, std::span<const Argument> arguments) override {
     select();
     const void* const function = kernel_table().at({name.program, name.kernel});
-    if (std::size_t& allowed = shared_bytes_allowed_[function]; grid.local_bytes > std::max(allowed, kSharedBytesWithoutAsking)) {
+    if (std::size_t& allowed = shared_bytes_allowed_[function];
+        grid.local_bytes > std::max(allowed, kSharedBytesWithoutAsking)) {
       allowed = limits_.local_bytes;
       check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(allowed)));
     }
@@ -130,7 +131,8 @@ DeviceList list_devices() {
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp card{};
     check(cudaGetDeviceProperties(&card, index));
-    const std::string detail = fmt::format("compute capability {}.{}, {} multiprocessors", card.major, card.minor, card.multiProcessorCount);
+    const std::string detail =
+        fmt::format("compute capability {}.{}, {} multiprocessors", card.major, card.minor, card.multiProcessorCount);
     list.devices.push_back({BackendKind::cuda, index, card.name, detail, card.totalGlobalMem, true});
   }
   return list;

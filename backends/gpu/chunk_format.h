@@ -37,7 +37,7 @@ struct EightLinks {
 
 // A batch whose cells take their second step in the seam pass.
 struct __attribute__((aligned(16))) SeamBatch {
-  u32 last_position;   // of a cell that is not padding
+  u32 last_position;     // of a cell that is not padding
   u32 first_crossing;    // in the list of the far cells' positions, which runs by direction and then by lane
   u32 crossing[kLinks];  // [q - 1]: the lanes whose link along q ends in another chunk
 };

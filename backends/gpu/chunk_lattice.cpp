@@ -17,12 +17,13 @@ std::size_t max_threads(const GpuBackend& backend, Precision precision) {
   return std::min<std::size_t>(backend.group_limits().threads, MAX_CHUNK_THREADS(storage_bytes(precision)));
 }
 
-Grid chunk_grid(const GpuBackend& backend, const ChunkLayout& layout, Precision precision) {
-  const std::size_t batches = std::max<std::size_t>(divide_up(layout.largest_chunk, kBatchCells), 1);
+// The same groups for every sample, since some OpenCL drivers compile a kernel again for each size of group.
+Grid chunk_grid(const GpuBackend& backend, std::size_t chunks, const LatticeOptions& options) {
+  const Precision precision = options.precision;
+  const std::size_t batches = chunk_capacity(backend, options) / kBatchCells;
   const std::size_t rounds = divide_up(batches * kBatchCells, max_threads(backend, precision));
   const std::size_t threads = divide_up(batches, rounds) * kBatchCells;
-  return {layout.chunks.size(), threads,
-          std::max(batches * kBatchSlots * storage_bytes(precision), threads * sizeof(PairSums))};
+  return {chunks, threads, std::max(batches * kBatchSlots * storage_bytes(precision), threads * sizeof(PairSums))};
 }
 
 // Real is the type that the program computes in.
@@ -33,7 +34,7 @@ class ChunkLattice final : public Lattice {
       : backend_(backend),
         program_(fmt::format("lattice_{}_{}", storage_bytes(options.precision), collision_name(options.collision))),
         layout_(backend, domain, chunk_capacity(backend, options)),
-        chunk_grid_(chunk_grid(backend, layout_, options.precision)),
+        chunk_grid_(chunk_grid(backend, layout_.chunks.size(), options)),
         seam_grid_{divide_up(layout_.seam_batches.size() * kBatchCells, kSeamThreads), kSeamThreads,
                    kSeamThreads * sizeof(PairSums)},
         populations_(backend, layout_.position_count() * kDirections * storage_bytes(options.precision)),
@@ -68,13 +69,14 @@ class ChunkLattice final : public Lattice {
 
   void change_viscosity(const Dynamics& dynamics, double ratio) override {
     stream();
-    backend_.launch_array(kernel("change_cell_viscosity"), layout_.position_count(), populations_, dynamics.rates<Real>(), ratio);
+    backend_.launch_array(kernel("change_cell_viscosity"), layout_.position_count(), populations_,
+                          dynamics.rates<Real>(), ratio);
   }
 
   void add_dissipation(const Dynamics& dynamics, PieceSums& dissipation) override {
     stream();
-    backend_.launch_array(kernel("add_cell_dissipation"), layout_.position_count(), populations_, dynamics.rates<Real>(),
-                          layout_.piece, dissipation.values, dissipation.scale);
+    backend_.launch_array(kernel("add_cell_dissipation"), layout_.position_count(), populations_,
+                          dynamics.rates<Real>(), layout_.piece, dissipation.values, dissipation.scale);
   }
 
   void read_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
@@ -105,7 +107,8 @@ class ChunkLattice final : public Lattice {
 
   template <class... Values>
   void launch_on_chunks(std::string_view name, const Values&... values) {
-    backend_.launch(kernel(name), chunk_grid_, populations_, layout_.chunks, layout_.eight_links, layout_.ninth_link, values...);
+    backend_.launch(kernel(name), chunk_grid_, populations_, layout_.chunks, layout_.eight_links, layout_.ninth_link,
+                    values...);
   }
 
   void stream() {
@@ -116,7 +119,8 @@ class ChunkLattice final : public Lattice {
   template <class Value>
   void transfer(std::string_view name, std::span<const CellIndex> cells, std::span<Value> values) {
     stream();
-    const std::size_t most = std::min(cells.size(), std::clamp<std::size_t>(layout_.position_count() / 32, 4096, 1 << 20));
+    const std::size_t most =
+        std::min(cells.size(), std::clamp<std::size_t>(layout_.position_count() / 32, 4096, 1 << 20));
     Buffer<u32> on_device(backend_, most);
     Buffer<std::remove_const_t<Value>> staged(backend_, most);
     HostArray<u32> positions;
@@ -151,7 +155,8 @@ int chunk_capacity(const GpuBackend& backend, const LatticeOptions& options) {
   return static_cast<int>(std::max<std::size_t>(batches, 2) * kBatchCells);
 }
 
-std::unique_ptr<Lattice> make_chunk_lattice(GpuBackend& backend, const FlowDomain& domain, const LatticeOptions& options) {
+std::unique_ptr<Lattice> make_chunk_lattice(GpuBackend& backend, const FlowDomain& domain,
+                                            const LatticeOptions& options) {
   if (options.precision == Precision::float64) return std::make_unique<ChunkLattice<double>>(backend, domain, options);
   return std::make_unique<ChunkLattice<float>>(backend, domain, options);
 }

@@ -9,6 +9,7 @@ namespace pumice::gpu {
 // The most cells that a chunk has on this device.
 int chunk_capacity(const GpuBackend& backend, const LatticeOptions& options);
 
-std::unique_ptr<Lattice> make_chunk_lattice(GpuBackend& backend, const FlowDomain& domain, const LatticeOptions& options);
+std::unique_ptr<Lattice> make_chunk_lattice(GpuBackend& backend, const FlowDomain& domain,
+                                            const LatticeOptions& options);
 
 }  // namespace pumice::gpu

@@ -34,7 +34,8 @@ struct Plan {
 
   [[nodiscard]] bool touches_other_chunk(PieceIndex piece) const {
     const auto& chunk_of = partition.chunk_of_piece;
-    return std::ranges::any_of(graph.row(piece), [&](const Edge& edge) { return chunk_of[edge.to] != chunk_of[piece]; });
+    return std::ranges::any_of(graph.row(piece),
+                               [&](const Edge& edge) { return chunk_of[edge.to] != chunk_of[piece]; });
   }
 };
 
@@ -198,7 +199,8 @@ class LinkTables {
       batches[b].last_position = static_cast<u32>(std::size_t{chunk.first_batch} * kBatchCells + last_cell);
       batches[b].first_crossing = static_cast<u32>(plan_.seam_starts[first_].crossing + far_positions_.size());
       for (int k = 0; k < kLinks; ++k) {
-        for_each_bit(batches[b].crossing[k], [&](int lane) { far_positions_.push_back(far_by_cell_[b * kBatchCells + lane][k]); });
+        for_each_bit(batches[b].crossing[k],
+                     [&](int lane) { far_positions_.push_back(far_by_cell_[b * kBatchCells + lane][k]); });
       }
     }
   }
@@ -216,7 +218,8 @@ class LinkTables {
 // Returns the number of batches.
 std::size_t size_chunks(Plan& plan) {
   parallel_for(plan.chunks.size(), 256, [&](std::size_t chunk) {
-    for (const PieceIndex p : plan.partition.pieces_of(chunk)) plan.chunks[chunk].cells += plan.cells.pieces()[p].cell_count();
+    for (const PieceIndex p : plan.partition.pieces_of(chunk))
+      plan.chunks[chunk].cells += plan.cells.pieces()[p].cell_count();
   });
   std::size_t batches = 0;
   for (Chunk& chunk : plan.chunks) {
@@ -244,7 +247,6 @@ ChunkLayout::ChunkLayout(Backend& backend, const FlowDomain& domain, int max_cel
     const Chunk& chunk = plan.chunks[c];
     plan.seam_starts[c + 1].batch = plan.seam_starts[c].batch + batches_for(chunk.cells - chunk.inner_cells);
     plan.seam_starts[c + 1].crossing += plan.seam_starts[c].crossing;
-    largest_chunk = std::max<int>(largest_chunk, chunk.cells);
   }
   if (std::max(positions, plan.seam_starts.back().crossing) > std::numeric_limits<u32>::max()) {
     throw ResourceError("The sample has too many cells for one GPU. Crop it, or use --backend cpu.");

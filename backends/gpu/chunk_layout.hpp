@@ -13,7 +13,6 @@ struct ChunkLayout {
 
   [[nodiscard]] std::size_t position_count() const { return piece.size(); }
 
-  int largest_chunk = 0;     // in cells
   HostArray<u32> position;  // of each cell
   Buffer<Chunk> chunks;
   Buffer<EightLinks> eight_links;  // these three by position

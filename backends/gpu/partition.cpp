@@ -51,7 +51,9 @@ class ChunkGrower {
   struct Candidate {
     float gain;
     PieceIndex piece;
-    bool operator<(const Candidate& other) const { return gain != other.gain ? gain < other.gain : piece > other.piece; }
+    bool operator<(const Candidate& other) const {
+      return gain != other.gain ? gain < other.gain : piece > other.piece;
+    }
   };
 
   Node& node(PieceIndex piece) { return nodes_[piece - first_]; }

@@ -97,7 +97,8 @@ class OpenClBackend final : public gpu::GpuBackend {
     cl_mem handle = clCreateBuffer(context_(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
     // Some drivers take more than they promise, so the limit counts only once they refuse.
     if (status == CL_INVALID_BUFFER_SIZE) {
-      require_memory("An array", bytes, "the largest OpenCL buffer", cl_device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
+      require_memory("An array", bytes, "the largest OpenCL buffer",
+                     cl_device_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
     }
     check(status);
     return handle;
@@ -148,8 +149,9 @@ class OpenClBackend final : public gpu::GpuBackend {
     const std::string text = fmt::format("{}\n{}", source->defines, source->text);
     const cl::Program program = checked([&](cl_int* status) { return cl::Program(context_, text, false, status); });
     if (program.build(cl_device_, "-cl-std=CL1.2 -w") != CL_SUCCESS) {
-      throw ResourceError(fmt::format("The OpenCL compiler of {} refused the program {}. Another --backend may work.\n{}",
-                                      device().name, name, program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl_device_)));
+      throw ResourceError(
+          fmt::format("The OpenCL compiler of {} refused the program {}. Another --backend may work.\n{}",
+                      device().name, name, program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl_device_)));
     }
     return found = program;
   }
@@ -167,13 +169,16 @@ class OpenClBackend final : public gpu::GpuBackend {
 DeviceList list_devices() {
   DeviceList list;
   for (const cl::Device& device : usable_devices()) {
-    const std::string detail = fmt::format("{}, {} compute units", cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
-                                           device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-    list.devices.push_back({BackendKind::opencl, static_cast<int>(list.devices.size()), device.getInfo<CL_DEVICE_NAME>(), detail,
-                            device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(), is_gpu(device)});
+    const std::string detail = fmt::format(
+        "{}, {} compute units", cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+        device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+    list.devices.push_back({BackendKind::opencl, static_cast<int>(list.devices.size()),
+                            device.getInfo<CL_DEVICE_NAME>(), detail, device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+                            is_gpu(device)});
   }
   if (list.devices.empty()) {
-    list.why_none = all_devices().empty() ? "no OpenCL driver offers a device" : "no OpenCL device has double precision and 64-bit atomics";
+    list.why_none = all_devices().empty() ? "no OpenCL driver offers a device"
+                                          : "no OpenCL device has double precision and 64-bit atomics";
   }
   return list;
 }

@@ -20,4 +20,11 @@ struct CellFlow {
 // In the canonical order of the cells; in double only if the solver stored doubles.
 using FlowField = std::variant<HostArray<CellFlow<float>>, HostArray<CellFlow<double>>>;
 
+// Relative iteration errors of a field.
+struct FieldErrors {
+  double velocity;  // root mean square, estimated
+  double pressure;  // root mean square, estimated, as a share of the pressure difference across the box
+  double flux;      // the largest departure of a cross-section's flux from the mean flux, measured
+};
+
 }  // namespace pumice

@@ -10,8 +10,10 @@
 
 #include "backends/device.hpp"
 #include "geometry/pore_space.hpp"
+#include "solver/steady/diffusion.hpp"
 #include "solver/steady/flow_field.hpp"
 #include "solver/steady/options.hpp"
+#include "solver/steady/resolution.hpp"
 
 namespace pumice {
 
@@ -20,29 +22,6 @@ struct PermeabilityOptions {
   double tolerance = 1e-3;  // on the relative iteration error
   bool formation_factor = false;
   SolverOptions solver;
-};
-
-// How well the image resolves the flow. This error is apart from the iteration error, and no tolerance reduces it.
-struct Resolution {
-  // Widths of the pores in voxels, weighted by where the flow loses its pressure: the 10th, 50th and 90th percentiles.
-  std::array<double, 3> throat_width;
-  // The relative change of the permeability if every wall moved by a quarter of a voxel.
-  double wall_sensitivity;
-};
-
-// Relative iteration errors of a field.
-struct FieldErrors {
-  double velocity;  // root mean square, estimated
-  double pressure;  // root mean square, estimated, as a share of the pressure difference across the box
-  double flux;      // the largest departure of a cross-section's flux from the mean flux, measured
-};
-
-struct Diffusion {
-  double formation_factor;      // F
-  double relative_diffusivity;  // 1 / F
-  double tortuosity_factor;     // F times the total porosity
-  double iteration_error;
-  int iterations;
 };
 
 // With no path along the axis the permeability is 0, `cells` is 0, and everything optional is absent.

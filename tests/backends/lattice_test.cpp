@@ -16,9 +16,11 @@ constexpr std::array kPrecisions{Precision::float16, Precision::float32, Precisi
 constexpr double kAmplitude = 0.01;
 constexpr int kPairsTaken = 3;
 
-// A few roundings in each step, relative to kAmplitude.
+// Relative to kAmplitude. Each step rounds a sum of 19 populations as it computes, and the result as it stores.
 double rounding(Precision precision) {
-  return 16 * (precision == Precision::float16 ? 0x1p-11 : precision == Precision::float32 ? 0x1p-24 : 0x1p-53);
+  const double computing = precision == Precision::float64 ? 0x1p-53 : 0x1p-24;
+  const double storing = precision == Precision::float16 ? 0x1p-11 : computing;
+  return 2 * kPairsTaken * (kDirections * computing + 2 * storing);
 }
 
 std::vector<Populations> random_state(std::size_t cells, unsigned seed) {
@@ -77,7 +79,8 @@ class Trial {
     std::size_t wrong = 0;
     for (std::size_t cell = 0; cell < state.size(); ++cell) {
       for (int q = 0; q < kDirections; ++q) {
-        wrong += std::abs(state[cell][q] - expected_[cell][q]) < kAmplitude * rounding(target.options.precision) ? 0 : 1;
+        wrong +=
+            std::abs(state[cell][q] - expected_[cell][q]) < kAmplitude * rounding(target.options.precision) ? 0 : 1;
       }
     }
     const Int3& box = domain_.cells.box();
@@ -125,7 +128,8 @@ TEST_CASE("random masks agree with the reference solver") {
 TEST_CASE("boxes 1 and 2 cells thick agree with the reference solver") {
   unsigned seed = 100;
   for (const auto& setup : setups()) {
-    for (const Int3& box : {Int3{1, 9, 7}, Int3{9, 1, 7}, Int3{9, 7, 1}, Int3{2, 6, 9}, Int3{6, 2, 2}, Int3{5, 6, 2}, Int3{1, 1, 9}}) {
+    for (const Int3& box :
+         {Int3{1, 9, 7}, Int3{9, 1, 7}, Int3{9, 7, 1}, Int3{2, 6, 9}, Int3{6, 2, 2}, Int3{5, 6, 2}, Int3{1, 1, 9}}) {
       Trial(noise_mask(box, 0.8, ++seed), setup).check_everywhere();
     }
   }
@@ -145,9 +149,8 @@ TEST_CASE("cell counts around the size of a chunk or a block agree with the refe
       const int size = gpu != nullptr ? gpu::chunk_capacity(*gpu, target.options) : cpu::kBlockCells;
       for (const int cells : {size - 1, size, size + 1, 2 * size, 2 * size + 1}) {
         int left = cells;
-        const Mask mask = mask_of({20, 20, 21}, [&](const Int3& voxel) {
-          return std::ranges::min(voxel) > 0 && left-- > 0;
-        });
+        const Mask mask =
+            mask_of({20, 20, 21}, [&](const Int3& voxel) { return std::ranges::min(voxel) > 0 && left-- > 0; });
         REQUIRE(mask.fluid_count() == cells);
         Trial(mask, setups().front()).check(target);
       }

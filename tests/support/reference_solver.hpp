@@ -16,7 +16,7 @@ class ReferenceSolver {
     double magic = 3.0 / 16;
     std::array<double, 3> force{};
     bool inertial = false;
-    bool periodic = false;              // or else the faces are walls
+    bool periodic = false;                // or else the faces are walls
     std::optional<Axis> pressure_axis{};  // except those across this axis
   };
 

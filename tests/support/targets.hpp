@@ -53,7 +53,8 @@ inline std::vector<Target> targets(Precision precision, Collision collision) {
     const std::string name = name_of(*backend) + " " + precision_name(precision) + " " + collision_name(collision);
     if (backend->device().backend != BackendKind::cpu) {
       all.push_back({name, backend, {precision, collision}});
-      all.push_back({name + " small chunks", backend, {precision, collision, 96 * kDirections * storage_bytes(precision)}});
+      all.push_back(
+          {name + " small chunks", backend, {precision, collision, 96 * kDirections * storage_bytes(precision)}});
       continue;
     }
     for (int i = 0; i <= static_cast<int>(cpu::best_instruction_set()); ++i) {

@@ -15,7 +15,8 @@ class Block {
   static constexpr int kVectors = kBlockCells / L::kCount;
 
   explicit Block(const PlaneStreams& plane) : rest_(static_cast<Storage*>(plane.rest)), links_(plane.blocks) {
-    for (int k = 0; k < kLinks; ++k) end_[k] = {static_cast<Storage*>(plane.links[k]), static_cast<Storage*>(plane.walls[k])};
+    for (int k = 0; k < kLinks; ++k)
+      end_[k] = {static_cast<Storage*>(plane.links[k]), static_cast<Storage*>(plane.walls[k])};
   }
 
   // Moves on to the next block, of which `cells` are not padding. The padding is set to 0.

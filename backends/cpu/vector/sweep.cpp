@@ -60,7 +60,8 @@ class PlaneSweep {
     if constexpr (pass == Pass::first_measured_step) add(power_, sums.power);
     if constexpr (pass == Pass::second_measured_step) {
       // A padding cell holds no momentum, and so seems to move at half the force.
-      sums.speed[0] -= static_cast<Scalar>(kBlockCells - cells) * L::square_root(P::speed_squared({}, rates))[0];
+      sums.speed[0] -=
+          static_cast<Scalar>(kBlockCells - cells) * L::square_root(P::speed_squared(typename P::Moments{}, rates))[0];
       for (int axis = 0; axis < 3; ++axis) add(momentum_[axis], sums.momentum[axis]);
       add(speed_, sums.speed);
       add(quadratic_form_, sums.quadratic_form);
@@ -84,7 +85,8 @@ class PlaneSweep {
     } else if constexpr (pass == Pass::add_dissipation) {
       by_cell = P::dissipation(f, rates);
     } else {
-      const auto collided = P::template collide<collision>(f, rates, pass == Pass::first_measured_step ? by_cell : -Vector{});
+      const auto collided =
+          P::template collide<collision>(f, rates, pass == Pass::first_measured_step ? by_cell : -Vector{});
       if constexpr (pass == Pass::first_measured_step) sums.power += P::power(collided.arrived, rates);
       if constexpr (pass == Pass::second_measured_step) {
         by_cell = collided.arrived.density;

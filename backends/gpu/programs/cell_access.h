@@ -26,11 +26,11 @@ FUNCTION void write_cell_from_doubles(GLOBAL storage* populations, u32 position,
 }
 
 ARRAY_KERNEL(fill_cells, GLOBAL storage* populations, struct Populations values) {
-  FOR_EACH(position) write_cell_from_doubles(populations, position, values);
+  FOR_EACH (position) write_cell_from_doubles(populations, position, values);
 }
 
 ARRAY_KERNEL(change_cell_viscosity, GLOBAL storage* populations, struct Relaxation rates, double ratio) {
-  FOR_EACH(position) {
+  FOR_EACH (position) {
     real f[kDirections];
     read_cell(populations, position, f);
     change_viscosity(f, rates, (scalar)ratio);
@@ -40,7 +40,7 @@ ARRAY_KERNEL(change_cell_viscosity, GLOBAL storage* populations, struct Relaxati
 
 ARRAY_KERNEL(add_cell_dissipation, GLOBAL const storage* populations, struct Relaxation rates, GLOBAL const u32* piece,
              GLOBAL i64* totals, float scale) {
-  FOR_EACH(position) {
+  FOR_EACH (position) {
     if (piece[position] == PADDING_PIECE) continue;
     real f[kDirections];
     read_cell(populations, position, f);
@@ -49,7 +49,7 @@ ARRAY_KERNEL(add_cell_dissipation, GLOBAL const storage* populations, struct Rel
 }
 
 ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments) {
-  FOR_EACH(i) {
+  FOR_EACH (i) {
     real f[kDirections];
     read_cell(populations, positions[i], f);
     const struct Moments m = moments_of(f);
@@ -61,7 +61,7 @@ ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32
 
 ARRAY_KERNEL(gather_populations, GLOBAL const storage* populations, GLOBAL const u32* positions,
              GLOBAL struct Populations* values) {
-  FOR_EACH(i) {
+  FOR_EACH (i) {
     real f[kDirections];
     read_cell(populations, positions[i], f);
     UNROLL
@@ -71,5 +71,5 @@ ARRAY_KERNEL(gather_populations, GLOBAL const storage* populations, GLOBAL const
 
 ARRAY_KERNEL(scatter_populations, GLOBAL storage* populations, GLOBAL const u32* positions,
              GLOBAL const struct Populations* values) {
-  FOR_EACH(i) write_cell_from_doubles(populations, positions[i], values[i]);
+  FOR_EACH (i) write_cell_from_doubles(populations, positions[i], values[i]);
 }

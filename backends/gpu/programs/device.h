@@ -27,8 +27,8 @@ FUNCTION u16 to_float16(float value) {
 
 #define LOCAL
 // A kernel enters itself in the table that the back end finds it in.
-#define BOUNDED_KERNEL(max_threads, min_groups, name, ...)                                                 \
-  __global__ void __launch_bounds__(max_threads, min_groups) name(__VA_ARGS__);                            \
+#define BOUNDED_KERNEL(max_threads, min_groups, name, ...)                                                \
+  __global__ void __launch_bounds__(max_threads, min_groups) name(__VA_ARGS__);                           \
   static const bool name##_entered = enter_kernel(kProgram, #name, reinterpret_cast<const void*>(&name)); \
   __global__ void __launch_bounds__(max_threads, min_groups) name(__VA_ARGS__)
 #define THREAD_ID threadIdx.x

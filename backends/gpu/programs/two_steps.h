@@ -24,8 +24,8 @@ FUNCTION void tally_second_step(struct Tally* tally, const struct Collided cell,
 }
 
 FUNCTION void write_tally(const struct Tally tally, LOCAL uint4* scratch, GLOBAL double* group_sums) {
-  const double values[kPairSums] = {tally.power, tally.momentum[0], tally.momentum[1], tally.momentum[2],
-                                    tally.speed, tally.quadratic_form + tally.density_squared};
+  const double values[kPairSums] = {tally.power,       tally.momentum[0], tally.momentum[1],
+                                    tally.momentum[2], tally.speed,       tally.quadratic_form + tally.density_squared};
   sum_over_group(values, kPairSums, (LOCAL double*)scratch, group_sums + (u64)GROUP_ID * kPairSums);
 }
 
@@ -90,11 +90,11 @@ FUNCTION struct Collided collide_in_tile(LOCAL storage* tile, u32 cell, const st
   return collided;
 }
 
-#define CHUNK_PARAMETERS                                                                                          \
+#define CHUNK_PARAMETERS                                                                                             \
   GLOBAL storage *populations, GLOBAL const struct Chunk *RESTRICT chunks, GLOBAL const uint4 *RESTRICT eight_links, \
       GLOBAL const u16 *RESTRICT ninth_link
 // What only a measured pair uses. `piece` is by position. The seam pass's sums follow those of the chunks.
-#define MEASURE_PARAMETERS                                                                                     \
+#define MEASURE_PARAMETERS                                                                                          \
   GLOBAL const u32 *RESTRICT piece, GLOBAL const float *RESTRICT added_density, GLOBAL i64 *mass, float mass_scale, \
       GLOBAL double *group_sums, u32 chunk_count
 
@@ -217,7 +217,7 @@ BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, struct Rela
 }
 
 ARRAY_KERNEL(swap_slots, GLOBAL storage* populations, GLOBAL const struct SlotSwap* swaps) {
-  FOR_EACH(i) {
+  FOR_EACH (i) {
     const struct SlotSwap swap = swaps[i];
     const real sign = swap.other_and_negate % 2 == 0 ? 1 : -1;
     const real from_one = from_storage(populations[swap.one]);
@@ -230,7 +230,7 @@ ARRAY_KERNEL(swap_slots, GLOBAL storage* populations, GLOBAL const struct SlotSw
 // Adds up the sums of many groups to those of a few.
 ARRAY_KERNEL(add_pair_sums, GLOBAL const double* shares) {
   double sums[kPairSums] = {0};
-  FOR_EACH(i) {
+  FOR_EACH (i) {
     UNROLL
     for (int k = 0; k < kPairSums; ++k) sums[k] += shares[i * kPairSums + k];
   }

@@ -1,2 +1,0 @@
-// The GPU program of the array kernels.
-

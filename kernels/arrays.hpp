@@ -1,0 +1,10 @@
+// All array kernels as host C++, for Backend::run and Backend::sum.
+#pragma once
+
+#include "kernels/array_kernel.hpp"
+
+namespace pumice::kernels {
+
+#include "kernels/arrays.h"
+
+}  // namespace pumice::kernels

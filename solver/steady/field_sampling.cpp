@@ -1,0 +1,146 @@
+// Velocity and pressure from the lattice, and how far they are from steady.
+#include "solver/steady/field_sampling.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "platform/threads.hpp"
+
+namespace pumice {
+namespace {
+
+constexpr std::size_t kPiecesPerTask = 2048;
+
+// With the part of the pressure that the density carries. The body force stands for the rest.
+CellFlow<double> flow_of(const CellMoments& moments, const Dynamics& dynamics) {
+  CellFlow<double> flow{{}, moments.density / (3 * StokesFlow::kForce)};
+  for (const Axis a : kAxes) {
+    flow.velocity[a] = (moments.momentum[a] + dynamics.force[a] / 2) * (dynamics.viscosity() / StokesFlow::kForce);
+  }
+  return flow;
+}
+
+// Adds the force's share of the pressure. In a periodic box only the gradient is known, so each path's own part of the
+// pressure is given a mean of 0.
+template <class Real>
+void complete_pressure(const FlowProblem& problem, std::span<CellFlow<Real>> field) {
+  const std::span pieces = problem.cells().pieces();
+  const Labels& paths = problem.domain().paths;
+  std::vector<double> offset(paths.count);
+  if (problem.boundaries() == Boundaries::periodic) {
+    std::vector<double> volume(paths.count);
+    for (std::size_t p = 0; p < pieces.size(); ++p) {
+      for (const auto& cell : field.subspan(pieces[p].first_cell, pieces[p].cell_count()))
+        offset[paths.of_node[p]] += cell.pressure;
+      volume[paths.of_node[p]] += pieces[p].cell_count();
+    }
+    for (std::size_t path = 0; path < paths.count; ++path) offset[path] /= volume[path];
+  }
+  const Axis axis = problem.axis();
+  parallel_for(pieces.size(), kPiecesPerTask, [&](std::size_t p) {
+    const double at_first_centre = problem.cells().box()[axis] - 0.5 - offset[paths.of_node[p]];
+    for_each_cell(pieces[p], [&](CellIndex cell, const Int3& voxel) {
+      field[cell].pressure += static_cast<Real>(at_first_centre - voxel[axis]);
+    });
+  });
+}
+
+template <class Real>
+HostArray<CellFlow<Real>> read_field_as(const StokesFlow& flow) {
+  constexpr std::size_t kCellsAtOnce = std::size_t{1} << 19;
+  HostArray<CellFlow<Real>> field(flow.problem().cells().count());
+  HostArray<CellIndex> cells;
+  HostArray<CellMoments> moments;
+  for (std::size_t first = 0; first < field.size(); first += kCellsAtOnce) {
+    cells.resize(std::min(kCellsAtOnce, field.size() - first));
+    moments.resize(cells.size());
+    std::iota(cells.begin(), cells.end(), static_cast<CellIndex>(first));
+    flow.lattice().read_moments(cells, moments);
+    parallel_for(cells.size(), 16384, [&](std::size_t i) {
+      const auto [u, pressure] = flow_of(moments[i], flow.dynamics());
+      field[first + i] = {{static_cast<Real>(u[kX]), static_cast<Real>(u[kY]), static_cast<Real>(u[kZ])},
+                          static_cast<Real>(pressure)};
+    });
+  }
+  complete_pressure<Real>(flow.problem(), field);
+  return field;
+}
+
+// If changes shrink by a constant factor, this much is still to come after the `last`. The margins are empirical.
+double remaining_change(double before, double last) {
+  const double factor = last < 0.9 * before ? last / before : 0.9;
+  return last * std::max(0.7, 2 * factor / (1 - factor));
+}
+
+}  // namespace
+
+FlowField read_field(const StokesFlow& flow) {
+  if (flow.precision() == Precision::float64) return read_field_as<double>(flow);
+  return read_field_as<float>(flow);
+}
+
+double flux_error(const Cells& cells, const FlowField& field, Axis axis) {
+  const std::span pieces = cells.pieces();
+  const std::size_t per_task = pieces.size() / 64 + 1;
+  std::vector<std::vector<double>> shares(64, std::vector<double>(cells.box()[axis]));
+  std::visit(
+      [&](const auto& values) {
+        parallel_for(pieces.size(), per_task, [&](std::size_t p) {
+          std::vector<double>& flux = shares[p / per_task];
+          for_each_cell(pieces[p],
+                        [&](CellIndex cell, const Int3& voxel) { flux[voxel[axis]] += values[cell].velocity[axis]; });
+        });
+      },
+      field);
+  std::vector<double> flux(cells.box()[axis]);
+  for (const auto& share : shares) std::ranges::transform(flux, share, flux.begin(), std::plus());
+  const double mean = std::reduce(flux.begin(), flux.end()) / static_cast<double>(flux.size());
+  const auto [least, most] = std::ranges::minmax(flux);
+  return std::max(most - mean, mean - least) / std::abs(mean);
+}
+
+FieldSettling::FieldSettling(const Cells& cells) : sample_(std::min<std::size_t>(cells.count(), 32768)) {
+  // One cell at random from each of equal runs.
+  std::mt19937 random(1);
+  for (std::size_t i = 0; i < sample_.size(); ++i) {
+    const std::size_t first = i * cells.count() / sample_.size();
+    sample_[i] = static_cast<CellIndex>(first + random() % ((i + 1) * cells.count() / sample_.size() - first));
+  }
+}
+
+void FieldSettling::look(const StokesFlow& flow) {
+  // Changes are taken over this many looks, which is a sixth of the steps.
+  constexpr std::size_t kSpan = 2;
+  next_look_ = flow.steps() + std::max<std::int64_t>(2, flow.steps() / 11);
+  std::vector<CellMoments> moments(sample_.size());
+  flow.lattice().read_moments(sample_, moments);
+  Snapshot& now = snapshots_.emplace_back(sample_.size());
+  std::ranges::transform(moments, now.begin(), [&](const CellMoments& cell) { return flow_of(cell, flow.dynamics()); });
+  if (snapshots_.size() <= 2 * kSpan) return;
+
+  const auto change = [&](const Snapshot& from, const Snapshot& to) {
+    double velocity = 0;
+    double speed = 0;
+    double pressure = 0;
+    double shift = 0;
+    for (std::size_t i = 0; i < to.size(); ++i) {
+      for (const Axis a : kAxes) {
+        velocity += std::pow(to[i].velocity[a] - from[i].velocity[a], 2);
+        speed += std::pow(to[i].velocity[a], 2);
+      }
+      pressure += std::pow(to[i].pressure - from[i].pressure, 2) / static_cast<double>(to.size());
+      shift += (to[i].pressure - from[i].pressure) / static_cast<double>(to.size());
+    }
+    const FlowProblem& problem = flow.problem();
+    if (problem.boundaries() == Boundaries::periodic) pressure = std::max(0.0, pressure - shift * shift);
+    return Errors{speed > 0 ? std::sqrt(velocity / speed) : 1,
+                  std::sqrt(pressure) / problem.cells().box()[problem.axis()]};
+  };
+  const Errors before = change(snapshots_[0], snapshots_[kSpan]);
+  const Errors last = change(snapshots_[kSpan], snapshots_[2 * kSpan]);
+  errors_ = {remaining_change(before.velocity, last.velocity), remaining_change(before.pressure, last.pressure)};
+  snapshots_.erase(snapshots_.begin());
+}
+
+}  // namespace pumice

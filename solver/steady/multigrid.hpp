@@ -1,0 +1,50 @@
+// Aggregation multigrid for the Laplacian of the graph of pieces, on the device.
+#pragma once
+
+#include <vector>
+
+#include "backends/backend.hpp"
+#include "geometry/face_links.hpp"
+#include "geometry/pore_space.hpp"
+#include "kernels/arrays.hpp"
+
+namespace pumice {
+
+class Multigrid {
+ public:
+  // Takes from `links` those that join pieces. They are the same for every axis.
+  Multigrid(Backend& backend, const FlowDomain& domain, std::span<const IrregularLink> links);
+
+  // Takes from `links` those that hold the value at 0. Must be called before the first cycle.
+  void anchor(std::span<const IrregularLink> links);
+
+  // By piece: the right-hand side, for the caller to fill.
+  [[nodiscard]] Buffer<float>& source() { return levels_.front().source; }
+
+  // One W-cycle from zero: a fixed, symmetric, positive approximation of the inverse. Returns its solution by piece.
+  const Buffer<float>& cycle();
+
+ private:
+  struct Level {
+    Level(Backend& backend, const Graph& graph);
+
+    std::size_t nodes;
+    Buffer<u32> first_edge;
+    Buffer<kernels::WeightedEdge> edges;
+    Buffer<float> anchor, step, source, x, scratch;
+    Buffer<u32> parent;                 // in the next level
+    Buffer<u32> first_child, children;  // in the level before
+  };
+
+  // Improves a level's x, which must have been smoothed once.
+  void finish_cycle(std::size_t depth);
+  void smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoothed);
+
+  Backend& backend_;
+  std::vector<Level> levels_;
+  Graph coarsest_;
+  Buffer<float> inverse_;  // of the coarsest level
+  Buffer<float> inverse_parts_;
+};
+
+}  // namespace pumice

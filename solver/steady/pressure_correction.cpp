@@ -1,0 +1,38 @@
+// The coarse pressure correction.
+#include "solver/steady/pressure_correction.hpp"
+
+#include "platform/threads.hpp"
+
+namespace pumice {
+
+PressureCorrection::PressureCorrection(Backend& backend, const Cells& cells, Multigrid* multigrid, double mass_unit)
+    : backend_(backend),
+      multigrid_(multigrid),
+      mass_{Buffer<i64>(backend, cells.pieces().size()), multigrid != nullptr ? static_cast<float>(1 / mass_unit) : 0},
+      mass_before_(backend, cells.pieces().size()),
+      added_density_(backend, cells.pieces().size()),
+      density_before_(backend, cells.pieces().size()) {
+  HostArray<float> volume(cells.pieces().size());
+  parallel_for(volume.size(), 65536,
+               [&](std::size_t p) { volume[p] = static_cast<float>(cells.pieces()[p].cell_count()); });
+  volume_ = Buffer<float>(backend, volume);
+  mass_.values.clear();
+  mass_before_.clear();
+  added_density_.clear();
+  density_before_.clear();
+}
+
+PressureCorrection::Update PressureCorrection::update(double relaxation_time, double gain) {
+  if (multigrid_ == nullptr) return {};
+  const std::size_t pieces = volume_.size();
+  const double work = backend_.sum(kernels::mass_gain, pieces, mass_.values, mass_before_, 1.0 / mass_.scale, volume_,
+                                   added_density_, multigrid_->source())[0];
+  const Buffer<float>& density = multigrid_->cycle();
+  // The lattice answers more slowly at both very small and very large relaxation times.
+  const double strength = gain * std::min({1.0, 2.4 * (relaxation_time - 0.5), 1.2 / relaxation_time});
+  const double size = backend_.sum(kernels::update_added_density, pieces, multigrid_->source(), density,
+                                   density_before_, strength, added_density_)[0];
+  return {work, size};
+}
+
+}  // namespace pumice

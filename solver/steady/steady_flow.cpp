@@ -1,0 +1,153 @@
+// Steps a creeping flow until it is steady, and recovers if the correction grows or float32 falls short.
+#include "solver/steady/steady_flow.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "platform/errors.hpp"
+#include "solver/steady/field_sampling.hpp"
+#include "solver/steady/settling.hpp"
+
+namespace pumice {
+namespace {
+
+enum class Ending : std::uint8_t { converged, out_of_steps, grew, too_coarse };
+
+// Notices a small error that has stopped falling: it has not even halved while the steps tripled.
+class Stall {
+ public:
+  bool is_stalled(std::int64_t steps, double error) {
+    if (error < least_error_ / 2) least_error_ = error, steps_then_ = steps;
+    return error < 0.02 && steps > 3 * steps_then_ + 200;
+  }
+
+ private:
+  double least_error_ = std::numeric_limits<double>::infinity();
+  std::int64_t steps_then_ = 0;
+};
+
+// One run from rest.
+class Attempt {
+ public:
+  Attempt(SteadyFlow& result, const SteadyGoal& goal) : result_(result), flow_(*result.flow), goal_(goal) {
+    if (goal.field) field_.emplace(flow_.problem().cells());
+  }
+
+  Ending run(std::int64_t max_steps, const SteadyHooks& hooks) {
+    Stall stall;
+    for (;;) {
+      const std::optional<PairEstimate> pair = flow_.advance_two_steps();
+      result_.steps += 2;
+      if (!pair) return Ending::grew;
+      record(*pair);
+      const bool looked = field_ && field_->is_due(flow_);
+      if (looked) field_->look(flow_);
+      std::optional<double> error = largest_error();
+      if (hooks.on_progress) hooks.on_progress(result_.steps, permeability_.value(), error);
+      if (error && *error <= goal_.tolerance && (!field_ || (looked && flux_is_steady()))) return Ending::converged;
+      if (result_.steps + 2 > max_steps) return Ending::out_of_steps;
+      if (error && rounding_is_in_the_way(*pair, stall.is_stalled(flow_.steps(), *error))) return Ending::too_coarse;
+    }
+  }
+
+  // Reads the field, unless the last step has.
+  void finish() {
+    if (field_ && !result_.field) take_field();
+  }
+
+ private:
+  void record(const PairEstimate& pair) {
+    const Axis axis = flow_.problem().axis();
+    permeability_.add(pair.permeability);
+    speed_.add(pair.speed);
+    for (const Axis a : kAxes) {
+      mean_flow_[a].add(pair.flow[a]);
+      result_.permeability[a] = mean_flow_[a].value();
+    }
+    result_.permeability[axis] = permeability_.value();
+    result_.tortuosity = speed_.value() / mean_flow_[axis].value();
+    result_.error = relative_error(permeability_);
+    if (result_.error) *result_.error += pair.rounding;
+  }
+
+  [[nodiscard]] std::optional<double> relative_error(const Settling& series) const {
+    const std::optional<double> error = series.error();
+    return error && permeability_.value() > 0 ? std::optional(*error / permeability_.value()) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<double> largest_error() const {
+    if (!result_.error || (field_ && !field_->errors())) return std::nullopt;
+    double error = *result_.error;
+    if (field_) error = std::max({error, field_->errors()->velocity, field_->errors()->pressure});
+    for (const Axis a : kAxes) {
+      if (goal_.cross_flow && a != flow_.problem().axis())
+        error = std::max(error, relative_error(mean_flow_[a]).value_or(0));
+    }
+    return error;
+  }
+
+  void take_field() {
+    result_.field = read_field(flow_);
+    if (const auto& errors = field_->errors()) {
+      const FlowProblem& problem = flow_.problem();
+      result_.field_errors = {errors->velocity, errors->pressure,
+                              flux_error(problem.cells(), *result_.field, problem.axis())};
+    }
+  }
+
+  bool flux_is_steady() {
+    take_field();
+    // float16 is approximate, and more steps would not mend its rounding.
+    if (result_.field_errors->flux <= goal_.tolerance || flow_.precision() == Precision::float16) return true;
+    result_.field.reset();
+    return false;
+  }
+
+  [[nodiscard]] bool rounding_is_in_the_way(const PairEstimate& pair, bool stalled) const {
+    // The rounding estimate rests on the permeability, so that must have roughly settled.
+    const bool settled = *result_.error - pair.rounding < std::max(0.1, 20 * pair.rounding);
+    return (settled && pair.rounding > goal_.tolerance / 2) || (stalled && flow_.precision() != Precision::float64);
+  }
+
+  SteadyFlow& result_;
+  StokesFlow& flow_;
+  const SteadyGoal& goal_;
+  Settling permeability_;
+  Settling speed_;
+  std::array<Settling, 3> mean_flow_;
+  std::optional<FieldSettling> field_;
+};
+
+}  // namespace
+
+SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const SteadyGoal& goal,
+                             const SteadyHooks& hooks) {
+  SteadyFlow result;
+  for (double gain = hooks.first_gain;;) {
+    result.flow.reset();
+    result.flow = std::make_unique<StokesFlow>(problem, options, gain);
+    Attempt attempt(result, goal);
+    const Ending ending = attempt.run(options.max_steps, hooks);
+    if (ending == Ending::grew) {
+      if (gain == 0 || !options.accelerate) {
+        throw UnstableError(
+            fmt::format("The flow along {} grew without bound by step {}, at a relaxation time of {:.4g}. Leave "
+                        "solver.relaxation_time, "
+                        "solver.collision and solver.precision at their defaults.",
+                        axis_name(problem.axis()), result.steps, result.flow->dynamics().relaxation_time));
+      }
+      // Going on from where it is would not recover in float32.
+      gain = gain > 1.0 / 64 ? gain / 2 : 0;
+    } else if (ending == Ending::too_coarse && options.precision == Precision::float32 && hooks.float64_fits()) {
+      options.precision = Precision::float64;
+    } else {
+      attempt.finish();
+      result.converged = ending == Ending::converged;
+      return result;
+    }
+  }
+}
+
+}  // namespace pumice

@@ -1,0 +1,3 @@
+find_package(Eigen3 REQUIRED)
+pumice_library(studies)
+target_link_libraries(pumice_studies PUBLIC pumice_steady PRIVATE Eigen3::Eigen)

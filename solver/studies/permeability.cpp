@@ -1,0 +1,160 @@
+// The permeability study.
+#include "solver/studies/permeability.hpp"
+
+#include <Eigen/Eigenvalues>
+
+#include "geometry/surface.hpp"
+#include "platform/errors.hpp"
+#include "platform/stopwatch.hpp"
+#include "solver/steady/steady_flow.hpp"
+
+namespace pumice {
+namespace {
+
+using Matrix = PermeabilityTensor::Matrix;
+
+void check_options(const PoreSpace& pores, const PermeabilityOptions& options) {
+  if (pores.boundaries() == Boundaries::periodic && pores.fluid_count() == voxel_count(pores.mask().size())) {
+    throw InputError(
+        "The box is periodic and holds no solid, so its permeability is unbounded. Check geometry.fluid_value, or set "
+        "permeability.boundaries to sealed.");
+  }
+  if (options.solver.precision == Precision::float16 && options.solver.accelerate) {
+    throw InputError("float16 is too coarse for the accelerated method. Set solver.accelerate to false.");
+  }
+  if (!(options.solver.relaxation_time.value_or(1) > 0.5)) throw InputError("The relaxation time must be above 0.5.");
+}
+
+// `columns[j]` is the flow for a gradient along j.
+PermeabilityTensor tensor_of(const Matrix& columns) {
+  const Eigen::Matrix3d measured = Eigen::Matrix3d::NullaryExpr([&](Eigen::Index i, Eigen::Index j) {
+    // The two entries are equal in theory. Each is known to a share of its column's diagonal, so the column with the
+    // smaller diagonal counts for more. A blocked axis has an exact column of zeros.
+    const double own = columns[j][j] * columns[j][j];
+    const double other = columns[i][i] * columns[i][i];
+    return own + other > 0 ? (columns[j][i] * other + columns[i][j] * own) / (own + other) : 0;
+  });
+  const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver(measured);
+  PermeabilityTensor tensor{};
+  for (int n = 0; n < 3; ++n) {
+    Eigen::Vector3d direction = solver.eigenvectors().col(2 - n);
+    if (-direction.minCoeff() > direction.maxCoeff()) direction = -direction;
+    tensor.principal_voxel2[n] = std::max(solver.eigenvalues()[2 - n], 0.0);
+    for (int i = 0; i < 3; ++i) {
+      tensor.voxel2[n][i] = measured(n, i);
+      tensor.principal_axes[n][i] = direction[i] + 0.0;  // never -0
+    }
+  }
+  return tensor;
+}
+
+class Study {
+ public:
+  Study(Backend& backend, const PoreSpace& pores, const PermeabilityOptions& options,
+        const PermeabilityObserver& observer)
+      : backend_(backend),
+        pores_(pores),
+        options_(options),
+        observer_(observer),
+        voxels_(static_cast<double>(voxel_count(pores.mask().size()))),
+        goal_{options.tolerance, pores.boundaries() == Boundaries::periodic && options.axes.size() == kAxes.size(),
+              static_cast<bool>(observer.on_field)},
+        free_bytes_{backend.free_bytes(), available_host_bytes()} {}
+
+  PermeabilityResult run() {
+    const MemoryEstimate needed = estimate_memory(backend_.device(), pores_, options_, goal_.field);
+    require_memory("The sample", needed.device_bytes, backend_.device().name, free_bytes_.device_bytes);
+    require_memory("The sample", needed.host_bytes, "this machine", free_bytes_.host_bytes);
+    backend_.reset_peak();
+
+    const Stopwatch watch;
+    for (const Axis axis : options_.axes) result_.axes.emplace_back().axis = axis;
+    for (const AxisResult& first : result_.axes) {
+      if (first.cells == 0 && pores_.connected_count(first.axis) > 0) solve_domain(first.axis);
+    }
+    if (goal_.cross_flow) result_.tensor = tensor_of(columns_);
+    result_.specific_surface_per_voxel = wall_area(pores_.mask(), pores_.boundaries()) / voxels_;
+    result_.setup_seconds = watch.seconds() - result_.solve_seconds - observer_seconds_;
+    result_.peak_device_bytes = backend_.peak_bytes();
+    return std::move(result_);
+  }
+
+ private:
+  // Solves every axis whose flow takes the same cells as that along `first`.
+  void solve_domain(Axis first) {
+    FlowProblem problem(backend_, pores_, first);
+    const auto for_each_axis = [&](const auto& solve) {
+      for (AxisResult& axis : result_.axes) {
+        if (!pores_.same_domain(first, axis.axis)) continue;
+        problem.turn_to(axis.axis);
+        const Stopwatch watch;
+        const double other_seconds = problem.setup_seconds() + observer_seconds_;
+        solve(axis);
+        result_.solve_seconds += watch.seconds() - (problem.setup_seconds() + observer_seconds_ - other_seconds);
+      }
+    };
+    for_each_axis([&](AxisResult& axis) { solve_flow(problem, axis); });
+    if (!options_.formation_factor) return;
+    problem.release_lattice();
+    for_each_axis([&](AxisResult& axis) {
+      axis.diffusion =
+          measure_diffusion(problem, static_cast<double>(pores_.fluid_count()) / voxels_, options_.tolerance);
+      axis.converged = axis.converged && axis.diffusion->converged;
+    });
+  }
+
+  void solve_flow(FlowProblem& problem, AxisResult& result) {
+    const Axis axis = result.axis;
+    const auto report = [&](std::int64_t steps, double permeability, std::optional<double> error) {
+      if (observer_.on_progress) observer_.on_progress({axis, steps, permeability, error});
+    };
+    const SteadyFlow steady =
+        solve_steady_flow(problem, options_.solver, goal_, {report, [&] { return float64_fits(); }});
+    columns_[axis] = steady.permeability;
+    result.permeability_voxel2 = steady.permeability[axis];
+    result.converged = steady.converged;
+    result.iteration_error = steady.error;
+    result.steps = steady.steps;
+    result.cells = problem.cells().count();
+    result.precision = steady.flow->precision();
+    result.relaxation_time = steady.flow->dynamics().relaxation_time;
+    if (steady.error) {
+      result.hydraulic_tortuosity = steady.tortuosity;
+      result.resolution = measure_resolution(*steady.flow, pores_.mask(), result.permeability_voxel2);
+    }
+    result.field_errors = steady.field_errors;
+    if (steady.field) {
+      const Stopwatch watch;
+      observer_.on_field(axis, problem.cells(), *steady.field);
+      observer_seconds_ += watch.seconds();
+    }
+  }
+
+  [[nodiscard]] bool float64_fits() const {
+    PermeabilityOptions doubled = options_;
+    doubled.solver.precision = Precision::float64;
+    const MemoryEstimate needed = estimate_memory(backend_.device(), pores_, doubled, goal_.field);
+    return needed.device_bytes <= free_bytes_.device_bytes && needed.host_bytes <= free_bytes_.host_bytes;
+  }
+
+  Backend& backend_;
+  const PoreSpace& pores_;
+  const PermeabilityOptions& options_;
+  const PermeabilityObserver& observer_;
+  double voxels_;
+  SteadyGoal goal_;
+  MemoryEstimate free_bytes_;  // before the study took any
+  PermeabilityResult result_;
+  Matrix columns_{};
+  double observer_seconds_ = 0;
+};
+
+}  // namespace
+
+PermeabilityResult measure_permeability(Backend& backend, const PoreSpace& pores, const PermeabilityOptions& options,
+                                        const PermeabilityObserver& observer) {
+  check_options(pores, options);
+  return Study(backend, pores, options, observer).run();
+}
+
+}  // namespace pumice
