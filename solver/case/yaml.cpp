@@ -195,9 +195,7 @@ Node parse(const std::string& text, const OriginOfLine& origin_of_line) {
 }
 
 // A carriage return alone ends a line in YAML, but not in yaml-cpp, where a comment would swallow the lines after it.
-// UTF-16, which has zero bytes, is left as it is.
 void end_lines_with_newlines(std::string& text) {
-  if (text.find('\0') != std::string::npos) return;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
@@ -227,11 +225,12 @@ Node read_yaml(const std::filesystem::path& file) {
     throw InputError(fmt::format("{}: cannot read the case ({}). Check the path.", name, std::strerror(errno)));
   }
   text.resize(in.gcount());
-  if (text.size() > kMaxCaseBytes) {
-    throw InputError(fmt::format("{}: a case is a YAML file of at most {} bytes. An image goes under `geometry.image`.",
-                                 name, kMaxCaseBytes));
+  const bool is_utf16 = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+  if (text.size() > kMaxCaseBytes || (!is_utf16 && text.find('\0') != std::string::npos)) {
+    throw InputError(fmt::format(
+        "{}: a case is YAML text of at most {} bytes. An image goes under its `geometry.image`.", name, kMaxCaseBytes));
   }
-  end_lines_with_newlines(text);
+  if (!is_utf16) end_lines_with_newlines(text);
   return parse(text, [&](int line) { return fmt::format("{}, line {}", name, line); });
 }
 

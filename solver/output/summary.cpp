@@ -91,13 +91,16 @@ std::string transport_rows(const RunRecord& run) {
          field("  of the flux through a section", &FieldErrors::flux);
 }
 
-std::string tensor_table(const SampleFacts& sample, const PermeabilityTensor& tensor) {
+std::string tensor_table(const SampleFacts& sample, const PermeabilityTensor& tensor, double tolerance) {
   // Rounding noise reads as 0.
   const auto millidarcy = [&](double voxel2) {
     return std::abs(voxel2) < 1e-6 * tensor.principal_voxel2[0] ? "0" : rounded(sample.millidarcy(voxel2), 4);
   };
   std::string table = '\n' + row("Permeability tensor, mD", kAxes, axis_name);
   for (const Axis axis : kAxes) table += row(fmt::format("  {}", axis_name(axis)), tensor.voxel2[axis], millidarcy);
+  if (tensor.principal_voxel2[2] >= (1 - tolerance) * tensor.principal_voxel2[0]) {
+    return table + "The principal values are equal within the tolerance, so no axis stands out.\n";
+  }
   table += "Principal values and their axes\n";
   for (std::size_t n = 0; n < 3; ++n) {
     table += row(fmt::format("  {} mD", millidarcy(tensor.principal_voxel2[n])), tensor.principal_axes[n],
@@ -119,8 +122,8 @@ std::string resolution_table(const RunRecord& run) {
                [=](const Resolution& known) { return fmt::format("{:.1f}", known.throat_width[percentile]); });
   };
   const std::string meaning = fmt::format(
-      "Half of the pressure is lost in throats up to {:.1f} voxels wide. Voxels place a wall to\n"
-      "about a quarter of their size, so the real pores' permeability may differ by about {}.\n"
+      "Half of the pressure is lost in throats up to {:.1f} voxels wide. Segmenting a scan can easily\n"
+      "move every wall by a quarter of a voxel, which would change the permeability by about {}.\n"
       "This is apart from the iteration error: only finer voxels reduce it.\n",
       worst->throat_width[1], percent(worst->wall_sensitivity, 2));
   return axis_heading("Resolution", run.sample) + width("Throat width, voxels: median", 1) +
@@ -178,7 +181,7 @@ std::string summary(const RunRecord& run) {
   std::string sheet = sample_lines(run.sample);
   sheet += labelled("Specific surface", rounded(run.specific_surface_per_m(), 4) + " m2 per m3 of sample");
   sheet += axis_heading("", run.sample) + permeability_rows(run) + connectivity_rows(run.sample) + transport_rows(run);
-  if (run.result.tensor) sheet += tensor_table(run.sample, *run.result.tensor);
+  if (run.result.tensor) sheet += tensor_table(run.sample, *run.result.tensor, run.options.tolerance);
   return sheet + resolution_table(run) + note_lines(run.notes()) + '\n' + closing_lines(run);
 }
 

@@ -67,9 +67,10 @@ TEST_CASE_FIXTURE(CaseFiles, "a bad value is named with its cause") {
   check_mentions(refusal(rock_with("solver:\n  max_steps:\n")), {"line 7", "solver.max_steps has no value"});
 }
 
-TEST_CASE_FIXTURE(CaseFiles, "a case that is missing, empty or a folder is refused") {
+TEST_CASE_FIXTURE(CaseFiles, "a case that is missing, empty, an image or a folder is refused") {
   CHECK_THROWS_WITH_AS(read_case(folder / "none.yaml"), doctest::Contains("none.yaml: cannot read"), InputError);
   CHECK_THROWS_WITH_AS(read_case(folder.path()), doctest::Contains("cannot read"), InputError);
+  check_mentions(refusal(std::string(64, '\0')), {"rock.yaml", "YAML text", "geometry.image"});
   check_mentions(refusal("# nothing\n"), {"rock.yaml", "empty"});
 }
 

@@ -1,7 +1,3 @@
-if(NOT TARGET pumice)
-  return()
-endif()
-
 find_package(nlohmann_json REQUIRED)
 find_package(VTK REQUIRED COMPONENTS CommonDataModel IOXML)
 

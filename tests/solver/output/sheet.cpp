@@ -60,6 +60,15 @@ TEST_CASE("the summary keeps the resolution apart from the iteration error, and 
   check_mentions(result_json(run), {R"("status": "not_converged")", R"("approximate": true)"});
 }
 
+TEST_CASE("the summary gives principal axes only where they mean something") {
+  RunRecord run = one_darcy();
+  const PermeabilityTensor::Matrix unit{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  run.result.tensor = {unit, {1, 1, 1}, unit};
+  check_mentions(summary(run), {"no axis stands out"});
+  run.result.tensor->voxel2[kX][kX] = run.result.tensor->principal_voxel2[0] = 2 * 0.9869233;
+  check_mentions(summary(run), {"Principal values and their axes\n  2000 mD"});
+}
+
 TEST_CASE("the slice picture has x to the right and y down") {
   const Mask corner = mask_of({48, 4, 1}, [](const Int3& voxel) { return voxel[kX] < 2 && voxel[kY] < 3; });
   const std::string blank(46, ' ');
