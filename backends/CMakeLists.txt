@@ -8,7 +8,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/gpu_programs.cmake)
 
 pumice_vector_sources(cpu/vector/sweep.cpp)
 
-pumice_gpu_program(arrays kernels/arrays.h)
+pumice_gpu_program(arrays backends/gpu/programs/arrays.h)
 
 set(collision_table ${PROJECT_SOURCE_DIR}/kernels/collision_table.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${collision_table})

@@ -1,5 +1,6 @@
 // All array kernels.
 
+#include "kernels/baseline.h"
 #include "kernels/diffusion.h"
 #include "kernels/multigrid.h"
 #include "kernels/pressure_correction.h"

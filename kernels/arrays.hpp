@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/array_kernel.hpp"
+#include "kernels/lattice.hpp"
 
 namespace pumice::kernels {
 

@@ -14,6 +14,7 @@ ExitCode run_command_line(int argc, char** argv) {
   program.require_subcommand(0, 1);
   add_run_command(program);
   add_check_command(program);
+  add_bench_command(program);
   add_devices_command(program);
 
   try {

@@ -26,6 +26,7 @@ class FlowProblem {
   [[nodiscard]] const Cells& cells() const { return domain_.cells; }
   [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
   [[nodiscard]] Axis axis() const { return axis_; }
+  [[nodiscard]] std::span<const IrregularLink> links() const { return links_; }
 
   // A lattice of another precision is released first.
   Lattice& lattice(Precision precision);

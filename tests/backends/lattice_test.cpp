@@ -20,7 +20,7 @@ constexpr int kPairsTaken = 3;
 double rounding(Precision precision) {
   const double computing = precision == Precision::float64 ? 0x1p-53 : 0x1p-24;
   const double storing = precision == Precision::float16 ? 0x1p-11 : computing;
-  return 2 * kPairsTaken * (kDirections * computing + 2 * storing);
+  return 2 * kPairsTaken * (double{kDirections} * computing + 2 * storing);
 }
 
 std::vector<Populations> random_state(std::size_t cells, unsigned seed) {

@@ -2,8 +2,6 @@
 #include "tests/support/files.hpp"
 
 #include <cstdlib>
-#include <stdexcept>
-#include <string>
 
 namespace pumice::test {
 namespace {
@@ -20,16 +18,5 @@ std::filesystem::path source_folder() { return from_environment("PUMICE_SOURCE_D
 std::filesystem::path data_folder() { return from_environment("PUMICE_DATA", source_folder() / "../shared/data"); }
 
 bool data_missing() { return !std::filesystem::is_directory(data_folder()); }
-
-ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "pumice-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot create " + name);
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
 
 }  // namespace pumice::test

@@ -3,6 +3,8 @@
 
 #include <filesystem>
 
+#include "platform/scratch_folder.hpp"
+
 namespace pumice::test {
 
 // The project's root: $PUMICE_SOURCE_DIR, or else where it was built from.
@@ -14,19 +16,6 @@ std::filesystem::path data_folder();
 // For TEST_CASE("..." * doctest::skip(data_missing())), which doctest reports as skipped.
 bool data_missing();
 
-// A new, empty folder that is removed with its contents.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
+using pumice::ScratchFolder;
 
 }  // namespace pumice::test

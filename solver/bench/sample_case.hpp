@@ -1,0 +1,19 @@
+// The case that the benchmark runs.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "backends/device.hpp"
+
+namespace pumice::bench {
+
+// A random pack that is large enough to fill the device, yet quick.
+std::filesystem::path write_default_case(const std::filesystem::path& folder, const DeviceInfo& device);
+
+// A case's sample, mirrored out to a cube and saved as a raw file, with the same study.
+std::filesystem::path write_mirrored_case(const std::filesystem::path& folder, const std::filesystem::path& case_file,
+                                          std::span<const std::string> settings, int edge);
+
+}  // namespace pumice::bench
