@@ -5,13 +5,12 @@ function(pumice_library name)
   target_link_libraries(pumice_${name} PUBLIC pumice_settings)
 endfunction()
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 
 # What every target is compiled with. Includes are written from the project's root.
 add_library(pumice_settings INTERFACE)
 target_include_directories(pumice_settings INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(pumice_settings INTERFACE OpenMP::OpenMP_CXX fmt::fmt)
+target_link_libraries(pumice_settings INTERFACE fmt::fmt)
 target_compile_options(pumice_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-fno-math-errno>")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Set-up counts bits all the time. Wider instruction sets are picked at run time.

@@ -1,17 +1,19 @@
-// Loops over the host's cores, on OpenMP.
+// Loops over the host's cores, on oneTBB. A loop never waits for a thread that has not begun, so runs that share their
+// cores with other programs slow down only in proportion.
 #include "platform/threads.hpp"
 
-#include <omp.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <atomic>
-#include <exception>
+#include <optional>
 
 namespace pumice {
 namespace {
 
-// OpenMP's own setting holds for the calling thread only, and loops are also started from background threads.
 std::atomic<int>& chosen_threads() {
-  static std::atomic<int> threads = omp_get_max_threads();
+  static std::atomic<int> threads = tbb::info::default_concurrency();
   return threads;
 }
 
@@ -19,25 +21,30 @@ std::atomic<int>& chosen_threads() {
 
 int thread_count() { return chosen_threads(); }
 
-void set_thread_count(int threads) { chosen_threads() = threads; }
+void set_thread_count(int threads) {
+  static std::optional<tbb::global_control> limit;
+  limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  chosen_threads() = threads;
+}
+
+void for_each_worker(std::size_t workers, const std::function<void(std::size_t)>& body) {
+  if (workers == 1) {
+    body(0);
+  } else {
+    tbb::parallel_for(std::size_t{0}, workers, body, tbb::static_partitioner());
+  }
+}
 
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body) {
-  if (count <= grain) {
-    if (count > 0) body(0, count);
-    return;
-  }
-  std::exception_ptr failure;
-  std::atomic<bool> failed = false;
-#pragma omp parallel for schedule(dynamic) num_threads(thread_count())
-  for (std::size_t first = 0; first < count; first += grain) {
-    if (failed) continue;
+  std::atomic<std::size_t> next = 0;
+  for_each_worker(std::min<std::size_t>((count + grain - 1) / grain, thread_count()), [&](std::size_t /*worker*/) {
     try {
-      body(first, std::min(first + grain, count));
+      for (std::size_t first = 0; (first = next.fetch_add(grain)) < count;) body(first, std::min(first + grain, count));
     } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
+      next = count;
+      throw;
     }
-  }
-  if (failure) std::rethrow_exception(failure);
+  });
 }
 
 }  // namespace pumice

@@ -10,6 +10,9 @@ namespace pumice {
 int thread_count();
 void set_thread_count(int threads);
 
+// Calls body(worker) for each worker. Where it can, it gives a worker to the same thread each time.
+void for_each_worker(std::size_t workers, const std::function<void(std::size_t)>& body);
+
 // Calls body(first, last) on ranges of `grain` items that cover [0, count). The ranges do not depend on the number of
 // threads. If a call throws, the ranges not yet begun are dropped and the exception is rethrown.
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body);

@@ -1,6 +1,3 @@
-foreach(part steady studies case output run bench cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+foreach(part steady studies case output output/vtk run bench cli)
+  add_subdirectory(${part})
 endforeach()
-add_subdirectory(output/vtk)

@@ -135,9 +135,7 @@ class PlaneLattice final : public Lattice {
   // A slab stays with its thread, and so in that core's cache and memory.
   template <class Body>
   void for_each_slab(const Body& body) {
-    const std::size_t count = slabs_.size() - 1;
-#pragma omp parallel for schedule(static) num_threads(thread_count()) if (count > 1)
-    for (std::size_t slab = 0; slab < count; ++slab) body(slabs_[slab], slabs_[slab + 1]);
+    for_each_worker(slabs_.size() - 1, [&](std::size_t slab) { body(slabs_[slab], slabs_[slab + 1]); });
   }
 
   template <class Body>

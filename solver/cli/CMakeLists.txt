@@ -1,7 +1,3 @@
-if(NOT TARGET pumice_studies)
-  return()
-endif()
-
 find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
