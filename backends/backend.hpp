@@ -42,6 +42,12 @@ std::array<double, count> add_in_order(const std::vector<std::array<double, coun
   return total;
 }
 
+// A result that the device may still be working on. Calling it waits. Asking for more work first keeps a GPU busy, but
+// only the last kPendingResults stay valid.
+template <class T>
+using Pending = std::function<T()>;
+inline constexpr std::size_t kPendingResults = 4;
+
 // Work runs in the order in which it is asked for. Calls that return data wait for it. One thread at a time may call.
 class Backend {
  public:
@@ -68,7 +74,7 @@ class Backend {
 
   // The same for a kernel that returns sums. They are added in a fixed order.
   template <class... Parameters, class... Values>
-  ArraySums sum(const ArrayKernel<Parameters...>& kernel, std::size_t items, Values&&... values) {
+  Pending<ArraySums> sum(const ArrayKernel<Parameters...>& kernel, std::size_t items, Values&&... values) {
     return bind_and_run(kernel, items, true, {static_cast<Parameters>(values)...});
   }
 
@@ -88,12 +94,11 @@ class Backend {
   virtual void download(void* to, void* from, std::size_t offset, std::size_t bytes) = 0;
   virtual void copy(void* to, void* from, std::size_t bytes) = 0;
   virtual void clear(void* handle, std::size_t bytes) = 0;
-  virtual ArraySums run_array(const ArrayLaunch& launch) = 0;
+  virtual Pending<ArraySums> run_array(const ArrayLaunch& launch) = 0;
 
   template <class... Parameters>
-  ArraySums bind_and_run(const ArrayKernel<Parameters...>& kernel, std::size_t items, bool returns_sums,
+  Pending<ArraySums> bind_and_run(const ArrayKernel<Parameters...>& kernel, std::size_t items, bool returns_sums,
                          const std::tuple<Parameters...>& bound) {
-    if (items == 0) return {};
     const auto arguments = std::apply(
         [](const Parameters&... value) { return std::array{Argument{&value, sizeof(Parameters)}...}; }, bound);
     const auto on_host = [&](ItemRange& range) {

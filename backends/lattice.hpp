@@ -35,6 +35,9 @@ struct CellMoments {
   std::array<double, 3> momentum;
 };
 
+// The populations that arrive for the next collision, or those that the last one sent.
+enum class MomentsOf : std::uint8_t { arriving, sent };
+
 // Sums over all cells during a pair of steps.
 struct PairSums {
   double first_power;              // in the first step: momentum . force
@@ -68,15 +71,15 @@ class Lattice {
   virtual void advance(const Dynamics& dynamics, int pairs) = 0;
 
   // One pair of steps. The first adds each piece's `added_density` to its cells, and the second sums their density.
-  virtual PairSums advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
+  virtual Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
                                        PieceSums& mass) = 0;
 
   // See change_viscosity and dissipation in kernels/.
   virtual void change_viscosity(const Dynamics& dynamics, double ratio) = 0;
   virtual void add_dissipation(const Dynamics& dynamics, PieceSums& dissipation) = 0;
 
-  // These take any cells, and one value for each.
-  virtual void read_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) = 0;
+  // These take any cells, and one value for each. Changing `which` may cost a pass over the lattice.
+  virtual void read_moments(MomentsOf which, std::span<const CellIndex> cells, std::span<CellMoments> moments) = 0;
   virtual void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) = 0;
   virtual void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) = 0;
 };

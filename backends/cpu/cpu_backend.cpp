@@ -73,14 +73,14 @@ class CpuBackend final : public Backend {
                     [&](std::size_t first, std::size_t last) { std::memset(at(handle, first), 0, last - first); });
   }
 
-  ArraySums run_array(const ArrayLaunch& launch) override {
+  Pending<ArraySums> run_array(const ArrayLaunch& launch) override {
     std::vector<ArraySums> shares(launch.returns_sums ? launch.items / kItemsPerTask + 1 : 0);
     parallel_ranges(launch.items, kItemsPerTask, [&](std::size_t first, std::size_t last) {
       ItemRange range{first, last, {}};
       launch.on_host(range);
       if (launch.returns_sums) shares[first / kItemsPerTask] = range.sums;
     });
-    return add_in_order(shares);
+    return [total = add_in_order(shares)] { return total; };
   }
 };
 

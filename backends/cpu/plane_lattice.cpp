@@ -40,13 +40,14 @@ class PlaneLattice final : public Lattice {
         plane_sums_(layout_.planes().size()) {}
 
   void connect(std::span<const IrregularLink> links) override {
+    const auto slot = [&](const IrregularLink::End& end) { return layout_.slots(end.cell, false)[end.direction]; };
     swaps_.assign(swaps_.size(), {});
     for (const auto& [ends, negate] : links) {
       const std::size_t low = std::min(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
       const std::size_t high = std::max(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
       auto& list = high == low ? swaps_[high].within : swaps_[high == low + 1 ? high : 0].from_before;
       list.push_back(
-          {layout_.slot(ends[0].cell, ends[0].direction), layout_.slot(ends[1].cell, ends[1].direction), negate});
+          {slot(ends[0]), slot(ends[1]), negate});
     }
   }
 
@@ -63,13 +64,13 @@ class PlaneLattice final : public Lattice {
     for (int pair = 0; pair < pairs; ++pair) take_two_steps({Pass::step, dynamics}, {Pass::step, dynamics});
   }
 
-  PairSums advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
+  Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
     std::ranges::fill(plane_sums_, PairSumArray{});
     take_two_steps({.pass = Pass::first_measured_step,
                     .dynamics = dynamics,
                     .added_density = static_cast<const float*>(added_density)},
                    summing(Pass::second_measured_step, dynamics, mass));
-    return std::bit_cast<PairSums>(add_in_order(plane_sums_));
+    return [sums = std::bit_cast<PairSums>(add_in_order(plane_sums_))] { return sums; };
   }
 
   void change_viscosity(const Dynamics& dynamics, double ratio) override {
@@ -81,21 +82,23 @@ class PlaneLattice final : public Lattice {
         [&](std::size_t plane) { sweep(summing(Pass::add_dissipation, dynamics, dissipation), plane, false); });
   }
 
-  void read_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
+  void read_moments(MomentsOf which, std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
+    if (which == MomentsOf::sent) exchange_all();
     parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
-      const auto [density, j] = Physics<double>::moments_of(populations_of(cells[i]).data());
+      const auto [density, j] = Physics<double>::moments_of(populations_of(cells[i], which).data());
       moments[i] = {density, {j[kX], j[kY], j[kZ]}};
     });
+    if (which == MomentsOf::sent) exchange_all();
   }
 
   void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {
-    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { populations[i] = populations_of(cells[i]); });
+    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { populations[i] = populations_of(cells[i], MomentsOf::arriving); });
   }
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
     parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
-      for (int q = 0; q < kDirections; ++q)
-        slots()[layout_.slot(cells[i], q)] = to_storage(populations[i][opposite(q)]);
+      const PlaneLayout::Slots at = layout_.slots(cells[i], false);
+      for (int q = 0; q < kDirections; ++q) slots()[at[q]] = to_storage(populations[i][opposite(q)]);
     });
   }
 
@@ -123,11 +126,14 @@ class PlaneLattice final : public Lattice {
 
   Storage* slots() { return static_cast<Storage*>(populations_); }
 
-  Populations populations_of(CellIndex cell) {
+  // What was sent lies in the slots of the odd step that sent it.
+  Populations populations_of(CellIndex cell, MomentsOf which) {
+    const bool sent = which == MomentsOf::sent;
+    const PlaneLayout::Slots at = layout_.slots(cell, sent);
     Populations f;
     UNROLL
     for (int q = 0; q < kDirections; ++q) {
-      f[opposite(q)] = static_cast<ScalarOf<Storage>>(slots()[layout_.slot(cell, q)]) / kStorageScale<Storage>;
+      f[sent ? q : opposite(q)] = static_cast<ScalarOf<Storage>>(slots()[at[q]]) / kStorageScale<Storage>;
     }
     return f;
   }
@@ -162,6 +168,13 @@ class PlaneLattice final : public Lattice {
     }
   }
 
+  void exchange_all() {
+    for_each_plane([&](std::size_t plane) {
+      exchange(swaps_[plane].within);
+      exchange(swaps_[plane].from_before);
+    });
+  }
+
   void take_two_steps(const Sweep& first_step, const Sweep& second_step) {
     for_each_slab([&](std::size_t first, std::size_t last) {
       for (std::size_t plane = first; plane < last; ++plane) {
@@ -177,10 +190,7 @@ class PlaneLattice final : public Lattice {
       if (last > first + 1) sweep(second_step, last - 1, true);
       sweep(second_step, first, true);
     });
-    for_each_plane([&](std::size_t plane) {
-      exchange(swaps_[plane].within);
-      exchange(swaps_[plane].from_before);
-    });
+    exchange_all();
   }
 
   Sweeper sweeper_;

@@ -122,6 +122,31 @@ void PlaneLayout::count_links(std::size_t index) {
   }
 }
 
+inline std::size_t PlaneLayout::first_link(std::size_t plane, int q, bool odd_step) const {
+  const bool from_neighbour = odd_step && planes_[plane].link_count[q - 1] > 0;
+  return from_neighbour ? planes_[plane + component(q, across_)].array(opposite(q)) : planes_[plane].array(q);
+}
+
+PlaneLayout::Slots PlaneLayout::slots(CellIndex cell, bool odd_step) const {
+  const std::size_t at = position(cell);
+  const std::size_t word = at % kBlockCells / 64;
+  const BlockStart& start = block_starts()[at / kBlockCells];
+  const Plane& plane = planes_[start.plane];
+  const std::size_t in_plane = at - plane.first_block * kBlockCells;
+  Slots slots{plane.first_slot + in_plane};
+  UNROLL
+  for (int q = 1; q < kDirections; ++q) {
+    const u64 linked = block_links()[at / kBlockCells].linked[word][q - 1];
+    const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(at % 64));
+    const std::size_t walls_before = in_plane - links_before;
+    const std::size_t link = first_link(start.plane, q, odd_step) + links_before;
+    const std::size_t wall = plane.array(q) + first_wall(plane, q) + (walls_descend_ ? -1 - walls_before : walls_before);
+    const std::size_t is_linked = linked >> (at % 64) & 1;
+    slots[q] = wall + is_linked * (link - wall);  // a branch here would be a toss of a coin
+  }
+  return slots;
+}
+
 PlaneStreams PlaneLayout::streams(std::size_t index, bool odd_step, std::byte* populations,
                                   std::size_t value_bytes) const {
   const Plane& plane = planes_[index];
@@ -133,9 +158,7 @@ PlaneStreams PlaneLayout::streams(std::size_t index, bool odd_step, std::byte* p
                        static_cast<const PieceIndex*>(piece_) + plane.first_block * kBlockCells,
                        plane.cells};
   for (int q = 1; q < kDirections; ++q) {
-    const bool from_neighbour = odd_step && plane.link_count[q - 1] > 0;
-    streams.links[q - 1] =
-        address(from_neighbour ? planes_[index + component(q, across_)].array(opposite(q)) : plane.array(q));
+    streams.links[q - 1] = address(first_link(index, q, odd_step));
     streams.walls[q - 1] = address(plane.array(q) + first_wall(plane, q));
   }
   return streams;

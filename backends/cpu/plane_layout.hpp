@@ -35,21 +35,9 @@ class PlaneLayout {
     return block_starts()[position(cell) / kBlockCells].plane;
   }
 
-  // The slot that a cell uses for direction q on even steps. For a wall it is the same on all steps.
-  [[nodiscard]] std::size_t slot(CellIndex cell, int q) const {
-    const std::size_t at = position(cell);
-    const BlockStart& start = block_starts()[at / kBlockCells];
-    const Plane& plane = planes_[start.plane];
-    const std::size_t in_plane = at - plane.first_block * kBlockCells;
-    if (q == 0) return plane.first_slot + in_plane;
-    const std::size_t word = at % kBlockCells / 64;
-    const u64 linked = block_links()[at / kBlockCells].linked[word][q - 1];
-    const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(at % 64));
-    const std::size_t walls_before = in_plane - links_before;
-    const std::size_t wall =
-        walls_descend_ ? first_wall(plane, q) - 1 - walls_before : first_wall(plane, q) + walls_before;
-    return plane.array(q) + ((linked >> (at % 64) & 1) != 0 ? links_before : wall);
-  }
+  // The slots that a cell uses on an even or an odd step. Those of its walls are the same on both.
+  using Slots = std::array<std::size_t, kDirections>;
+  [[nodiscard]] Slots slots(CellIndex cell, bool odd_step) const;
 
  private:
   struct BlockStart {
@@ -57,6 +45,7 @@ class PlaneLayout {
     u32 links_before[kBlockWords][kLinks];  // in the plane
   };
 
+  [[nodiscard]] std::size_t first_link(std::size_t plane, int q, bool odd_step) const;
   [[nodiscard]] std::size_t first_wall(const Plane& plane, int q) const {
     return walls_descend_ ? plane.stride : plane.link_count[q - 1] + kOverrun;
   }

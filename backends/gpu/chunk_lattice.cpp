@@ -41,6 +41,7 @@ class ChunkLattice final : public Lattice {
         group_sums_(backend, chunk_grid_.groups + seam_grid_.groups) {}
 
   void connect(std::span<const IrregularLink> links) override {
+    set_streamed(streamed_inside_, true);
     const auto slot = [&](const IrregularLink::End& end) {
       return slot_in_lattice(layout_.position[end.cell]) + u64{end.direction} * kBatchCells;
     };
@@ -53,41 +54,45 @@ class ChunkLattice final : public Lattice {
 
   void fill(const Populations& populations) override {
     backend_.launch_array(kernel("fill_cells"), layout_.position_count(), populations_, populations);
-    streamed_ = true;
+    streamed_inside_ = streamed_between_ = true;
   }
 
   void advance(const Dynamics& dynamics, int pairs) override {
     for (int pair = 0; pair < pairs; ++pair) take_two_steps("chunk_pass", "seam_pass", dynamics);
   }
 
-  PairSums advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
+  Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
     take_two_steps("measured_chunk_pass", "measured_seam_pass", dynamics, layout_.piece, added_density, mass.values,
                    mass.scale, group_sums_, static_cast<u32>(chunk_grid_.groups));
-    return std::bit_cast<PairSums>(
-        backend_.sum_array<kPairSums>(kernel("add_pair_sums"), group_sums_.size(), std::array{group_sums_.argument()}));
+    const auto sums = backend_.sum_array<kPairSums>(kernel("add_pair_sums"), group_sums_.size(), std::array{group_sums_.argument()});
+    return [sums] { return std::bit_cast<PairSums>(sums()); };
   }
 
   void change_viscosity(const Dynamics& dynamics, double ratio) override {
-    stream();
+    set_streamed(true, true);
     backend_.launch_array(kernel("change_cell_viscosity"), layout_.position_count(), populations_,
                           dynamics.rates<Real>(), ratio);
   }
 
   void add_dissipation(const Dynamics& dynamics, PieceSums& dissipation) override {
-    stream();
+    set_streamed(true, true);
     backend_.launch_array(kernel("add_cell_dissipation"), layout_.position_count(), populations_,
                           dynamics.rates<Real>(), layout_.piece, dissipation.values, dissipation.scale);
   }
 
-  void read_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
-    transfer("gather_moments", cells, moments);
+  void read_moments(MomentsOf which, std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
+    const bool sent = which == MomentsOf::sent;
+    set_streamed(!sent, !sent);
+    transfer("gather_moments", cells, moments, static_cast<u32>(sent));
   }
 
   void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {
+    set_streamed(true, true);
     transfer("gather_populations", cells, populations);
   }
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
+    set_streamed(true, true);
     transfer("scatter_populations", cells, populations);
   }
 
@@ -97,12 +102,13 @@ class ChunkLattice final : public Lattice {
   template <class... Measures>
   void take_two_steps(std::string_view chunk_pass, std::string_view seam_pass, const Dynamics& dynamics,
                       const Measures&... measures) {
+    set_streamed(streamed_inside_, true);
     const auto rates = dynamics.rates<Real>();
-    launch_on_chunks(chunk_pass, static_cast<u32>(std::exchange(streamed_, false)), rates, measures...);
-    backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_);
+    launch_on_chunks(chunk_pass, static_cast<u32>(std::exchange(streamed_inside_, false)), rates, measures...);
+    swap_irregular_links();
     backend_.launch(kernel(seam_pass), seam_grid_, populations_, layout_.seam_batches,
                     static_cast<u32>(layout_.seam_batches.size()), layout_.far_positions, rates, measures...);
-    backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_);
+    swap_irregular_links();
   }
 
   template <class... Values>
@@ -111,14 +117,20 @@ class ChunkLattice final : public Lattice {
                     values...);
   }
 
-  void stream() {
-    if (!std::exchange(streamed_, true)) launch_on_chunks("stream_chunks");
+  void swap_irregular_links() { backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_); }
+
+  // Streaming is a swap, so doing it again undoes it.
+  void set_streamed(bool inside, bool between) {
+    if (std::exchange(streamed_inside_, inside) != inside) launch_on_chunks("stream_chunks");
+    if (std::exchange(streamed_between_, between) == between) return;
+    backend_.launch_array(kernel("stream_seams"), layout_.seam_batches.size() * kBatchCells, populations_,
+                          layout_.seam_batches, layout_.far_positions);
+    swap_irregular_links();
   }
 
   // Moves one value for each cell to the device if the values are const, and otherwise from it, through a small buffer.
-  template <class Value>
-  void transfer(std::string_view name, std::span<const CellIndex> cells, std::span<Value> values) {
-    stream();
+  template <class Value, class... Options>
+  void transfer(std::string_view name, std::span<const CellIndex> cells, std::span<Value> values, Options... options) {
     const std::size_t most =
         std::min(cells.size(), std::clamp<std::size_t>(layout_.position_count() / 32, 4096, 1 << 20));
     Buffer<u32> on_device(backend_, most);
@@ -129,7 +141,7 @@ class ChunkLattice final : public Lattice {
       parallel_for(positions.size(), 16384, [&](std::size_t i) { positions[i] = layout_.position[cells[first + i]]; });
       on_device.write(positions);
       if constexpr (std::is_const_v<Value>) staged.write(values.subspan(first, positions.size()));
-      backend_.launch_array(kernel(name), positions.size(), populations_, on_device, staged);
+      backend_.launch_array(kernel(name), positions.size(), populations_, on_device, staged, options...);
       if constexpr (!std::is_const_v<Value>) staged.read(values.subspan(first, positions.size()));
     }
   }
@@ -142,7 +154,9 @@ class ChunkLattice final : public Lattice {
   Buffer<std::byte> populations_;
   Buffer<SlotSwap> swaps_;
   Buffer<PairSumArray> group_sums_;
-  bool streamed_ = true;  // whether the links inside the chunks have been swapped since the last collision
+  // Whether the links have been swapped since the last collision: those inside the chunks, and all others.
+  bool streamed_inside_ = true;
+  bool streamed_between_ = true;
 };
 
 }  // namespace

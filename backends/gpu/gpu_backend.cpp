@@ -17,7 +17,7 @@ std::unique_ptr<Lattice> GpuBackend::make_lattice(const FlowDomain& domain, cons
   return make_chunk_lattice(*this, domain, options);
 }
 
-ArraySums GpuBackend::run_array(const ArrayLaunch& launch) {
+Pending<ArraySums> GpuBackend::run_array(const ArrayLaunch& launch) {
   const KernelName name{"arrays", launch.name};
   if (launch.returns_sums) return sum_array<std::tuple_size_v<ArraySums>>(name, launch.items, launch.arguments);
   launch_over_items(name, launch.items, launch.arguments, 0);
@@ -27,9 +27,10 @@ ArraySums GpuBackend::run_array(const ArrayLaunch& launch) {
 std::size_t GpuBackend::launch_over_items(const KernelName& name, std::size_t items,
                                           std::span<const Argument> arguments, std::size_t sums) {
   if (items == 0) return 0;
-  if (group_sums_.size() == 0) group_sums_ = Buffer<double>(*this, kMaxSummingGroups * kMaxSums);
+  Buffer<double>& group_sums = group_sums_[newest_sums_];
+  if (group_sums.size() == 0) group_sums = Buffer<double>(*this, kMaxSummingGroups * kMaxSums);
   const u64 item_count = items;
-  std::vector<Argument> all{argument_of(item_count), group_sums_.argument()};
+  std::vector<Argument> all{argument_of(item_count), group_sums.argument()};
   all.insert(all.end(), arguments.begin(), arguments.end());
   const std::size_t threads = std::min(kArrayThreads, group_limits().threads);
   const std::size_t groups = std::min((items + threads - 1) / threads, sums > 0 ? kMaxSummingGroups : kMaxGroups);

@@ -43,10 +43,13 @@ class GpuBackend : public Backend {
 
   // The same for one that returns `count` sums.
   template <std::size_t count>
-  std::array<double, count> sum_array(const KernelName& name, std::size_t items, std::span<const Argument> arguments) {
-    std::vector<std::array<double, count>> shares(launch_over_items(name, items, arguments, count));
-    group_sums_.read(std::span(reinterpret_cast<double*>(shares.data()), shares.size() * count));
-    return add_in_order(shares);
+  Pending<std::array<double, count>> sum_array(const KernelName& name, std::size_t items, std::span<const Argument> arguments) {
+    newest_sums_ = (newest_sums_ + 1) % kPendingResults;
+    return [groups = launch_over_items(name, items, arguments, count), &sums = group_sums_[newest_sums_]] {
+      std::vector<std::array<double, count>> shares(groups);
+      sums.read(std::span(reinterpret_cast<double*>(shares.data()), groups * count));
+      return add_in_order(shares);
+    };
   }
 
   std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) final;
@@ -70,13 +73,14 @@ class GpuBackend : public Backend {
 
   virtual void launch_kernel(const KernelName& name, const Grid& grid, std::span<const Argument> arguments) = 0;
 
-  ArraySums run_array(const ArrayLaunch& launch) final;
+  Pending<ArraySums> run_array(const ArrayLaunch& launch) final;
 
   // Returns the number of groups.
   std::size_t launch_over_items(const KernelName& name, std::size_t items, std::span<const Argument> arguments,
                                 std::size_t sums);
 
-  Buffer<double> group_sums_;
+  std::array<Buffer<double>, kPendingResults> group_sums_;
+  std::size_t newest_sums_ = 0;
 };
 
 }  // namespace pumice::gpu

@@ -93,7 +93,7 @@ class ConjugateGradients {
     advance(0);
   }
 
-  double power() { return backend_.sum(kernels::diffusion_power, cells_, a_.stencils, a_.sides, axis_, psi_)[0]; }
+  double power() { return backend_.sum(kernels::diffusion_power, cells_, a_.stencils, a_.sides, axis_, psi_)()[0]; }
 
   // Returns how much it lowered the power.
   double iterate() {
@@ -102,7 +102,7 @@ class ConjugateGradients {
     backend_.run(kernels::next_direction, cells_, correction_, product_ > 0 ? product / product_ : 0, direction_);
     product_ = product;
     const double curvature =
-        backend_.sum(kernels::diffusion_outflow, cells_, a_.stencils, a_.sides, direction_, scratch_)[0];
+        backend_.sum(kernels::diffusion_outflow, cells_, a_.stencils, a_.sides, direction_, scratch_)()[0];
     const double length = curvature > 0 ? product / curvature : 0;
     advance(length);
     return length * product;
@@ -119,7 +119,7 @@ class ConjugateGradients {
     backend_.run(kernels::diffusion_defect, cells_, a_.stencils, a_.sides, residual_, correction_, scratch_);
     backend_.run(kernels::sum_by_piece, a_.first_cell.size() - 1, a_.first_cell, scratch_, multigrid_.source());
     backend_.run(kernels::prolong, cells_, a_.piece, multigrid_.cycle(), kCoarseFactor, correction_, scratch_);
-    return backend_.sum(kernels::diffusion_smooth, cells_, a_.stencils, a_.sides, residual_, scratch_, correction_)[0];
+    return backend_.sum(kernels::diffusion_smooth, cells_, a_.stencils, a_.sides, residual_, scratch_, correction_)()[0];
   }
 
   Backend& backend_;

@@ -12,13 +12,22 @@ namespace {
 
 constexpr std::size_t kPiecesPerTask = 2048;
 
-// With the part of the pressure that the density carries. The body force stands for the rest.
-CellFlow<double> flow_of(const CellMoments& moments, const Dynamics& dynamics) {
-  CellFlow<double> flow{{}, moments.density / (3 * StokesFlow::kForce)};
-  for (const Axis a : kAxes) {
-    flow.velocity[a] = (moments.momentum[a] + dynamics.force[a] / 2) * (dynamics.viscosity() / StokesFlow::kForce);
-  }
-  return flow;
+// The two differ by the force, so their mean is the velocity.
+constexpr std::array kHalves{MomentsOf::sent, MomentsOf::arriving};
+
+// Sets or completes the flow in some cells, with the part of the pressure that the density carries. It is the mean of
+// two steps: momentum that alternates from cell to cell and step to step takes thousands of steps to die out.
+template <class Real>
+void add_half(const StokesFlow& flow, MomentsOf which, std::span<const CellIndex> cells, HostArray<CellMoments>& moments,
+              std::span<CellFlow<Real>> field) {
+  moments.resize(cells.size());
+  flow.lattice().read_moments(which, cells, moments);
+  const double velocity_scale = flow.dynamics().viscosity() / (2 * StokesFlow::kForce);
+  parallel_for(cells.size(), 16384, [&](std::size_t i) {
+    if (which == kHalves.front()) field[i] = {};
+    for (const Axis a : kAxes) field[i].velocity[a] += static_cast<Real>(velocity_scale * moments[i].momentum[a]);
+    field[i].pressure += static_cast<Real>(moments[i].density / (6 * StokesFlow::kForce));
+  });
 }
 
 // Adds the force's share of the pressure. In a periodic box only the gradient is known, so each path's own part of the
@@ -52,16 +61,12 @@ HostArray<CellFlow<Real>> read_field_as(const StokesFlow& flow) {
   HostArray<CellFlow<Real>> field(flow.problem().cells().count());
   HostArray<CellIndex> cells;
   HostArray<CellMoments> moments;
-  for (std::size_t first = 0; first < field.size(); first += kCellsAtOnce) {
-    cells.resize(std::min(kCellsAtOnce, field.size() - first));
-    moments.resize(cells.size());
-    std::iota(cells.begin(), cells.end(), static_cast<CellIndex>(first));
-    flow.lattice().read_moments(cells, moments);
-    parallel_for(cells.size(), 16384, [&](std::size_t i) {
-      const auto [u, pressure] = flow_of(moments[i], flow.dynamics());
-      field[first + i] = {{static_cast<Real>(u[kX]), static_cast<Real>(u[kY]), static_cast<Real>(u[kZ])},
-                          static_cast<Real>(pressure)};
-    });
+  for (const MomentsOf which : kHalves) {
+    for (std::size_t first = 0; first < field.size(); first += kCellsAtOnce) {
+      cells.resize(std::min(kCellsAtOnce, field.size() - first));
+      std::iota(cells.begin(), cells.end(), static_cast<CellIndex>(first));
+      add_half(flow, which, cells, moments, std::span(field).subspan(first));
+    }
   }
   complete_pressure<Real>(flow.problem(), field);
   return field;
@@ -113,10 +118,9 @@ void FieldSettling::look(const StokesFlow& flow) {
   // Changes are taken over this many looks, which is a sixth of the steps.
   constexpr std::size_t kSpan = 2;
   next_look_ = flow.steps() + std::max<std::int64_t>(2, flow.steps() / 11);
-  std::vector<CellMoments> moments(sample_.size());
-  flow.lattice().read_moments(sample_, moments);
+  HostArray<CellMoments> moments;
   Snapshot& now = snapshots_.emplace_back(sample_.size());
-  std::ranges::transform(moments, now.begin(), [&](const CellMoments& cell) { return flow_of(cell, flow.dynamics()); });
+  for (const MomentsOf which : kHalves) add_half(flow, which, sample_, moments, std::span(now));
   if (snapshots_.size() <= 2 * kSpan) return;
 
   const auto change = [&](const Snapshot& from, const Snapshot& to) {

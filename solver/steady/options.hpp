@@ -15,7 +15,7 @@ struct SolverOptions {
   Precision precision = Precision::float32;  // float16 needs accelerate = false
   RelaxationModel collision = RelaxationModel::trt;
   bool accelerate = true;
-  std::optional<double> relaxation_time;  // above 0.5; chosen by the solver if absent
+  std::optional<double> relaxation_time{};  // above 0.5; chosen by the solver if absent
   std::int64_t max_steps = 100'000;       // for each axis
 };
 

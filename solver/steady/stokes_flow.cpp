@@ -44,8 +44,9 @@ StokesFlow::StokesFlow(FlowProblem& problem, const SolverOptions& options, doubl
 
 std::optional<PairEstimate> StokesFlow::advance_two_steps() {
   adapt_relaxation_time();
-  const PairSums sums = lattice_.advance_and_measure(dynamics_, correction_.added_density(), correction_.mass());
+  const Pending<PairSums> pending = lattice_.advance_and_measure(dynamics_, correction_.added_density(), correction_.mass());
   const PressureCorrection::Update update = correction_.update(dynamics_.relaxation_time, gain_);
+  const PairSums sums = pending();
   steps_ += 2;
   const double bound =
       1000 * static_cast<double>(problem_.cells().count()) * std::pow(dynamics_.relaxation_time * kForce, 2);

@@ -19,4 +19,6 @@ std::filesystem::path data_folder() { return from_environment("PUMICE_DATA", sou
 
 bool data_missing() { return !std::filesystem::is_directory(data_folder()); }
 
+bool long_tests_wanted() { return std::getenv("PUMICE_LONG_TESTS") != nullptr; }
+
 }  // namespace pumice::test

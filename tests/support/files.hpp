@@ -16,6 +16,9 @@ std::filesystem::path data_folder();
 // For TEST_CASE("..." * doctest::skip(data_missing())), which doctest reports as skipped.
 bool data_missing();
 
+// Whether $PUMICE_LONG_TESTS is set. Those tests take minutes on a GPU or many cores.
+bool long_tests_wanted();
+
 using pumice::ScratchFolder;
 
 }  // namespace pumice::test

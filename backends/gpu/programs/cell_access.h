@@ -48,14 +48,15 @@ ARRAY_KERNEL(add_cell_dissipation, GLOBAL const storage* populations, struct Rel
   }
 }
 
-ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments) {
+// With `sent`, a slot holds what was sent along its link, and not what arrives against it.
+ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments, u32 sent) {
   FOR_EACH (i) {
     real f[kDirections];
     read_cell(populations, positions[i], f);
     const struct Moments m = moments_of(f);
     moments[4 * i] = m.density;
     UNROLL
-    for (int axis = 0; axis < 3; ++axis) moments[4 * i + 1 + axis] = m.momentum[axis];
+    for (int axis = 0; axis < 3; ++axis) moments[4 * i + 1 + axis] = sent ? -m.momentum[axis] : m.momentum[axis];
   }
 }
 

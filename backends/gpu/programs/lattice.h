@@ -6,6 +6,8 @@
 #include "kernels/physics.h"
 #include "backends/gpu/chunk_format.h"
 #include "backends/gpu/programs/tile.h"
-#include "backends/gpu/programs/two_steps.h"
+#include "backends/gpu/programs/tally.h"
+#include "backends/gpu/programs/chunk_pass.h"
+#include "backends/gpu/programs/seam_pass.h"
 #include "backends/gpu/programs/cell_access.h"
 // clang-format on

@@ -4,31 +4,6 @@
 // A slot of direction q holds what its cell sent along q, until streaming swaps it with the other end of the link.
 // The seam pass writes straight to the far end of a link between chunks, so only links inside a chunk are swapped.
 
-// One thread's share of a PairSums.
-struct Tally {
-  real power;
-  real momentum[3];
-  real speed;
-  real quadratic_form;
-  double density_squared;
-};
-
-FUNCTION void tally_second_step(struct Tally* tally, const struct Collided cell, const struct Relaxation rates,
-                                GLOBAL i64* piece_mass, float mass_scale) {
-  UNROLL
-  for (int axis = 0; axis < 3; ++axis) tally->momentum[axis] += cell.arrived.momentum[axis];
-  tally->speed += sqrt(speed_squared(cell.arrived, rates));
-  tally->quadratic_form += cell.quadratic_form;
-  tally->density_squared += (double)cell.arrived.density * cell.arrived.density;
-  add_atomically(piece_mass, (i64)(cell.arrived.density * mass_scale));
-}
-
-FUNCTION void write_tally(const struct Tally tally, LOCAL uint4* scratch, GLOBAL double* group_sums) {
-  const double values[kPairSums] = {tally.power,       tally.momentum[0], tally.momentum[1],
-                                    tally.momentum[2], tally.speed,       tally.quadratic_form + tally.density_squared};
-  sum_over_group(values, kPairSums, (LOCAL double*)scratch, group_sums + (u64)GROUP_ID * kPairSums);
-}
-
 // The links of a thread's cells, two to a word.
 struct ThreadLinks {
   u32 words[kRounds][5];
@@ -93,10 +68,6 @@ FUNCTION struct Collided collide_in_tile(LOCAL storage* tile, u32 cell, const st
 #define CHUNK_PARAMETERS                                                                                             \
   GLOBAL storage *populations, GLOBAL const struct Chunk *RESTRICT chunks, GLOBAL const uint4 *RESTRICT eight_links, \
       GLOBAL const u16 *RESTRICT ninth_link
-// What only a measured pair uses. `piece` is by position. The seam pass's sums follow those of the chunks.
-#define MEASURE_PARAMETERS                                                                                          \
-  GLOBAL const u32 *RESTRICT piece, GLOBAL const float *RESTRICT added_density, GLOBAL i64 *mass, float mass_scale, \
-      GLOBAL double *group_sums, u32 chunk_count
 
 // `streamed` says that stream_chunks has already done the first step's streaming.
 FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relaxation rates, bool measured,
@@ -171,68 +142,3 @@ CHUNK_KERNEL(stream_chunks, CHUNK_PARAMETERS) {
   store_tile(home, local_memory, tile_words(chunk));
 }
 
-#define SEAM_PARAMETERS                                                                          \
-  GLOBAL storage *populations, GLOBAL const struct SeamBatch *RESTRICT batches, u32 batch_count, \
-      GLOBAL const u32 *RESTRICT far_positions
-
-FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, bool measured, MEASURE_PARAMETERS,
-                             LOCAL uint4* scratch) {
-  const u32 index = GROUP_ID * (kSeamThreads / kBatchCells) + THREAD_ID / kBatchCells;
-  const u32 lane = THREAD_ID % kBatchCells;
-  const struct SeamBatch batch = batches[min(index, batch_count - 1)];
-  struct Tally tally = {0};
-  if (index < batch_count && lane <= batch.last_position % kBatchCells) {
-    const u32 position = batch.last_position / kBatchCells * kBatchCells + lane;
-    const u32 own_piece = measured ? piece[position] : 0;
-    u32 holder[kDirections] = {position};  // the cell whose slot serves each link
-    u32 next = batch.first_crossing;
-    UNROLL
-    for (int q = 1; q < kDirections; ++q) {
-      const u32 lanes = batch.crossing[q - 1];
-      holder[q] = lanes >> lane & 1 ? far_positions[next + count_bits(lanes & ((1U << lane) - 1))] : position;
-      next += count_bits(lanes);
-    }
-    GLOBAL storage* slot[kDirections];
-    real f[kDirections];
-    UNROLL
-    for (int q = 0; q < kDirections; ++q) {
-      slot[q] = populations + slot_in_lattice(holder[q]) + (holder[q] == position ? q : opposite(q)) * kBatchCells;
-      f[opposite(q)] = from_storage(*slot[q]);
-    }
-    const struct Collided cell = COLLIDE(f, rates, -uniform(0));
-    UNROLL
-    for (int q = 0; q < kDirections; ++q) *slot[q] = to_storage(f[q]);
-    if (measured) tally_second_step(&tally, cell, rates, mass + own_piece, mass_scale);
-  }
-  if (measured) write_tally(tally, scratch, group_sums + (u64)chunk_count * kPairSums);
-}
-
-BOUNDED_KERNEL(kSeamThreads, 1, seam_pass, SEAM_PARAMETERS, struct Relaxation rates) {
-  pass_over_seam(populations, batches, batch_count, far_positions, rates, false, 0, 0, 0, 0, 0, 0, local_memory);
-}
-
-BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, struct Relaxation rates, MEASURE_PARAMETERS) {
-  pass_over_seam(populations, batches, batch_count, far_positions, rates, true, piece, added_density, mass, mass_scale,
-                 group_sums, chunk_count, local_memory);
-}
-
-ARRAY_KERNEL(swap_slots, GLOBAL storage* populations, GLOBAL const struct SlotSwap* swaps) {
-  FOR_EACH (i) {
-    const struct SlotSwap swap = swaps[i];
-    const real sign = swap.other_and_negate % 2 == 0 ? 1 : -1;
-    const real from_one = from_storage(populations[swap.one]);
-    const real from_other = from_storage(populations[swap.other_and_negate / 2]);
-    populations[swap.one] = to_storage(sign * from_other);
-    populations[swap.other_and_negate / 2] = to_storage(sign * from_one);
-  }
-}
-
-// Adds up the sums of many groups to those of a few.
-ARRAY_KERNEL(add_pair_sums, GLOBAL const double* shares) {
-  double sums[kPairSums] = {0};
-  FOR_EACH (i) {
-    UNROLL
-    for (int k = 0; k < kPairSums; ++k) sums[k] += shares[i * kPairSums + k];
-  }
-  sum_over_group(sums, kPairSums, (LOCAL double*)local_memory, group_sums + GROUP_ID * kPairSums);
-}
