@@ -119,7 +119,7 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   }
 }
 
-#define CHUNK_KERNEL(name, ...) BOUNDED_KERNEL(MAX_CHUNK_THREADS(STORAGE_BYTES), 1, name, __VA_ARGS__)
+#define CHUNK_KERNEL(name, parameters...) BOUNDED_KERNEL(MAX_CHUNK_THREADS(STORAGE_BYTES), 1, name, parameters)
 
 CHUNK_KERNEL(chunk_pass, CHUNK_PARAMETERS, u32 streamed, struct Relaxation rates) {
   pass_over_chunk(populations, chunks, eight_links, ninth_link, streamed, rates, false, 0, 0, 0, 0, 0, 0, local_memory);
@@ -141,4 +141,3 @@ CHUNK_KERNEL(stream_chunks, CHUNK_PARAMETERS) {
   stream_in_tile((LOCAL storage*)local_memory, &links, chunk.cells);
   store_tile(home, local_memory, tile_words(chunk));
 }
-

@@ -4,7 +4,9 @@
 #ifdef __OPENCL_VERSION__
 
 #define LOCAL __local
-#define BOUNDED_KERNEL(max_threads, min_groups, name, ...) __kernel void name(__VA_ARGS__, LOCAL uint4* local_memory)
+// OpenCL C 1.2 has no __VA_ARGS__, and NVIDIA's compiler holds to that. The named form passes.
+#define BOUNDED_KERNEL(max_threads, min_groups, name, parameters...) \
+  __kernel void name(parameters, LOCAL uint4* local_memory)
 #define THREAD_ID ((u32)get_local_id(0))
 #define GROUP_ID ((u32)get_group_id(0))
 #define GROUP_SIZE ((u32)get_local_size(0))
@@ -72,7 +74,8 @@ FUNCTION void sum_over_group(const double* values, u32 count, LOCAL double* scra
 }
 
 // Array kernels: see kernels/array_kernel.hpp.
-#define ARRAY_KERNEL(name, ...) BOUNDED_KERNEL(256, 1, name, u64 item_count, GLOBAL double* group_sums, __VA_ARGS__)
+#define ARRAY_KERNEL(name, parameters...) \
+  BOUNDED_KERNEL(256, 1, name, u64 item_count, GLOBAL double* group_sums, parameters)
 #define FOR_EACH(i) \
   for (u64 i = (u64)GROUP_ID * GROUP_SIZE + THREAD_ID; i < item_count; i += (u64)GROUP_COUNT * GROUP_SIZE)
 #define RETURN_SUMS(first, second)               \
