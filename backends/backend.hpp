@@ -98,7 +98,7 @@ class Backend {
 
   template <class... Parameters>
   Pending<ArraySums> bind_and_run(const ArrayKernel<Parameters...>& kernel, std::size_t items, bool returns_sums,
-                         const std::tuple<Parameters...>& bound) {
+                                  const std::tuple<Parameters...>& bound) {
     const auto arguments = std::apply(
         [](const Parameters&... value) { return std::array{Argument{&value, sizeof(Parameters)}...}; }, bound);
     const auto on_host = [&](ItemRange& range) {

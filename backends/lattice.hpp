@@ -72,7 +72,7 @@ class Lattice {
 
   // One pair of steps. The first adds each piece's `added_density` to its cells, and the second sums their density.
   virtual Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
-                                       PieceSums& mass) = 0;
+                                                PieceSums& mass) = 0;
 
   // See change_viscosity and dissipation in kernels/.
   virtual void change_viscosity(const Dynamics& dynamics, double ratio) = 0;

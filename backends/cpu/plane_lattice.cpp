@@ -46,8 +46,7 @@ class PlaneLattice final : public Lattice {
       const std::size_t low = std::min(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
       const std::size_t high = std::max(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
       auto& list = high == low ? swaps_[high].within : swaps_[high == low + 1 ? high : 0].from_before;
-      list.push_back(
-          {slot(ends[0]), slot(ends[1]), negate});
+      list.push_back({slot(ends[0]), slot(ends[1]), negate});
     }
   }
 
@@ -64,7 +63,8 @@ class PlaneLattice final : public Lattice {
     for (int pair = 0; pair < pairs; ++pair) take_two_steps({Pass::step, dynamics}, {Pass::step, dynamics});
   }
 
-  Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
+  Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
+                                        PieceSums& mass) override {
     std::ranges::fill(plane_sums_, PairSumArray{});
     take_two_steps({.pass = Pass::first_measured_step,
                     .dynamics = dynamics,
@@ -92,7 +92,8 @@ class PlaneLattice final : public Lattice {
   }
 
   void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {
-    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { populations[i] = populations_of(cells[i], MomentsOf::arriving); });
+    parallel_for(cells.size(), kCellsPerTask,
+                 [&](std::size_t i) { populations[i] = populations_of(cells[i], MomentsOf::arriving); });
   }
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {

@@ -140,7 +140,8 @@ PlaneLayout::Slots PlaneLayout::slots(CellIndex cell, bool odd_step) const {
     const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(at % 64));
     const std::size_t walls_before = in_plane - links_before;
     const std::size_t link = first_link(start.plane, q, odd_step) + links_before;
-    const std::size_t wall = plane.array(q) + first_wall(plane, q) + (walls_descend_ ? -1 - walls_before : walls_before);
+    const std::size_t wall =
+        plane.array(q) + first_wall(plane, q) + (walls_descend_ ? -1 - walls_before : walls_before);
     const std::size_t is_linked = linked >> (at % 64) & 1;
     slots[q] = wall + is_linked * (link - wall);  // a branch here would be a toss of a coin
   }

@@ -61,10 +61,12 @@ class ChunkLattice final : public Lattice {
     for (int pair = 0; pair < pairs; ++pair) take_two_steps("chunk_pass", "seam_pass", dynamics);
   }
 
-  Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density, PieceSums& mass) override {
+  Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
+                                        PieceSums& mass) override {
     take_two_steps("measured_chunk_pass", "measured_seam_pass", dynamics, layout_.piece, added_density, mass.values,
                    mass.scale, group_sums_, static_cast<u32>(chunk_grid_.groups));
-    const auto sums = backend_.sum_array<kPairSums>(kernel("add_pair_sums"), group_sums_.size(), std::array{group_sums_.argument()});
+    const auto sums =
+        backend_.sum_array<kPairSums>(kernel("add_pair_sums"), group_sums_.size(), std::array{group_sums_.argument()});
     return [sums] { return std::bit_cast<PairSums>(sums()); };
   }
 

@@ -43,7 +43,8 @@ class GpuBackend : public Backend {
 
   // The same for one that returns `count` sums.
   template <std::size_t count>
-  Pending<std::array<double, count>> sum_array(const KernelName& name, std::size_t items, std::span<const Argument> arguments) {
+  Pending<std::array<double, count>> sum_array(const KernelName& name, std::size_t items,
+                                               std::span<const Argument> arguments) {
     newest_sums_ = (newest_sums_ + 1) % kPendingResults;
     return [groups = launch_over_items(name, items, arguments, count), &sums = group_sums_[newest_sums_]] {
       std::vector<std::array<double, count>> shares(groups);

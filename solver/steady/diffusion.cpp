@@ -119,7 +119,8 @@ class ConjugateGradients {
     backend_.run(kernels::diffusion_defect, cells_, a_.stencils, a_.sides, residual_, correction_, scratch_);
     backend_.run(kernels::sum_by_piece, a_.first_cell.size() - 1, a_.first_cell, scratch_, multigrid_.source());
     backend_.run(kernels::prolong, cells_, a_.piece, multigrid_.cycle(), kCoarseFactor, correction_, scratch_);
-    return backend_.sum(kernels::diffusion_smooth, cells_, a_.stencils, a_.sides, residual_, scratch_, correction_)()[0];
+    return backend_.sum(kernels::diffusion_smooth, cells_, a_.stencils, a_.sides, residual_, scratch_,
+                        correction_)()[0];
   }
 
   Backend& backend_;

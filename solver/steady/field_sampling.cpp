@@ -18,8 +18,8 @@ constexpr std::array kHalves{MomentsOf::sent, MomentsOf::arriving};
 // Sets or completes the flow in some cells, with the part of the pressure that the density carries. It is the mean of
 // two steps: momentum that alternates from cell to cell and step to step takes thousands of steps to die out.
 template <class Real>
-void add_half(const StokesFlow& flow, MomentsOf which, std::span<const CellIndex> cells, HostArray<CellMoments>& moments,
-              std::span<CellFlow<Real>> field) {
+void add_half(const StokesFlow& flow, MomentsOf which, std::span<const CellIndex> cells,
+              HostArray<CellMoments>& moments, std::span<CellFlow<Real>> field) {
   moments.resize(cells.size());
   flow.lattice().read_moments(which, cells, moments);
   const double velocity_scale = flow.dynamics().viscosity() / (2 * StokesFlow::kForce);

@@ -16,7 +16,7 @@ struct SolverOptions {
   RelaxationModel collision = RelaxationModel::trt;
   bool accelerate = true;
   std::optional<double> relaxation_time{};  // above 0.5; chosen by the solver if absent
-  std::int64_t max_steps = 100'000;       // for each axis
+  std::int64_t max_steps = 100'000;         // for each axis
 };
 
 }  // namespace pumice

@@ -16,8 +16,9 @@ class PressureCorrection {
   [[nodiscard]] PieceSums& mass() { return mass_; }
 
   struct Update {
-    double work;  // what the last added density put into the quadratic form
-    double size;  // a squared norm of the mass that still moves between pieces
+    double work;      // what the last added density put into the quadratic form
+    double size;      // a squared norm of the mass that still moves between pieces
+    double strength;  // the share of that which the next correction takes on
   };
 
   // After a pair of steps. `gain` is 1 unless that proved unstable.

@@ -31,7 +31,8 @@ class Stall {
 // One run from rest.
 class Attempt {
  public:
-  Attempt(SteadyFlow& result, const SteadyGoal& goal) : result_(result), flow_(*result.flow), goal_(goal) {
+  Attempt(SteadyFlow& result, const SteadyGoal& goal, bool can_refine)
+      : result_(result), flow_(*result.flow), goal_(goal), can_refine_(can_refine) {
     if (goal.field) field_.emplace(flow_.problem().cells());
   }
 
@@ -62,6 +63,7 @@ class Attempt {
     const Axis axis = flow_.problem().axis();
     permeability_.add(pair.permeability);
     speed_.add(pair.speed);
+    imbalance_.add(pair.imbalance);
     for (const Axis a : kAxes) {
       mean_flow_[a].add(pair.flow[a]);
       result_.permeability[a] = mean_flow_[a].value();
@@ -69,7 +71,12 @@ class Attempt {
     result_.permeability[axis] = permeability_.value();
     result_.tortuosity = speed_.value() / mean_flow_[axis].value();
     result_.error = relative_error(permeability_);
-    if (result_.error) *result_.error += pair.rounding;
+    if (!result_.error) return;
+    // A cavity that fills slowly through thin throats can hide behind faster changes of the opposite sign. The
+    // imbalance is a sum of squares, in which nothing cancels. The factor is empirical.
+    const double still_to_fill =
+        0.075 * static_cast<double>(flow_.steps()) * imbalance_.value() / permeability_.value();
+    result_.error = std::max(*result_.error, still_to_fill) + pair.rounding;
   }
 
   [[nodiscard]] std::optional<double> relative_error(const Settling& series) const {
@@ -106,15 +113,18 @@ class Attempt {
   }
 
   [[nodiscard]] bool rounding_is_in_the_way(const PairEstimate& pair, bool stalled) const {
-    // The rounding estimate rests on the permeability, so that must have roughly settled.
-    const bool settled = *result_.error - pair.rounding < std::max(0.1, 20 * pair.rounding);
+    // The rounding estimate rests on the permeability, so that must have roughly settled. If this is the last attempt,
+    // it must have settled as far as it can.
+    const bool settled = *result_.error < std::max(can_refine_ ? 0.1 : 0, 3 * pair.rounding);
     return (settled && pair.rounding > goal_.tolerance / 2) || (stalled && flow_.precision() != Precision::float64);
   }
 
   SteadyFlow& result_;
   StokesFlow& flow_;
   const SteadyGoal& goal_;
+  bool can_refine_;  // to float64
   Settling permeability_;
+  Settling imbalance_;
   Settling speed_;
   std::array<Settling, 3> mean_flow_;
   std::optional<FieldSettling> field_;
@@ -128,7 +138,8 @@ SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const 
   for (double gain = hooks.first_gain;;) {
     result.flow.reset();
     result.flow = std::make_unique<StokesFlow>(problem, options, gain);
-    Attempt attempt(result, goal);
+    const bool can_refine = options.precision == Precision::float32 && hooks.float64_fits();
+    Attempt attempt(result, goal, can_refine);
     const Ending ending = attempt.run(options.max_steps, hooks);
     if (ending == Ending::grew) {
       if (gain == 0 || !options.accelerate) {
@@ -140,7 +151,7 @@ SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const 
       }
       // Going on from where it is would not recover in float32.
       gain = gain > 1.0 / 64 ? gain / 2 : 0;
-    } else if (ending == Ending::too_coarse && options.precision == Precision::float32 && hooks.float64_fits()) {
+    } else if (ending == Ending::too_coarse && can_refine) {
       options.precision = Precision::float64;
     } else {
       attempt.finish();

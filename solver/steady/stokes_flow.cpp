@@ -44,7 +44,8 @@ StokesFlow::StokesFlow(FlowProblem& problem, const SolverOptions& options, doubl
 
 std::optional<PairEstimate> StokesFlow::advance_two_steps() {
   adapt_relaxation_time();
-  const Pending<PairSums> pending = lattice_.advance_and_measure(dynamics_, correction_.added_density(), correction_.mass());
+  const Pending<PairSums> pending =
+      lattice_.advance_and_measure(dynamics_, correction_.added_density(), correction_.mass());
   const PressureCorrection::Update update = correction_.update(dynamics_.relaxation_time, gain_);
   const PairSums sums = pending();
   steps_ += 2;
@@ -52,21 +53,22 @@ std::optional<PairEstimate> StokesFlow::advance_two_steps() {
       1000 * static_cast<double>(problem_.cells().count()) * std::pow(dynamics_.relaxation_time * kForce, 2);
   if (!(update.size < bound) || !std::isfinite(sums.quadratic_form)) return std::nullopt;
   // Without a pair before it, a pair repeats the last estimate. The very first has only its own flow to go by.
-  if (before_ || steps_ == 2) estimate_ = estimate(before_.value_or(sums), sums, update.work);
+  if (before_ || steps_ == 2) estimate_ = estimate(before_.value_or(sums), sums, update);
   before_ = sums;
   return estimate_;
 }
 
-PairEstimate StokesFlow::estimate(const PairSums& before, const PairSums& sums, double correction_work) const {
+PairEstimate StokesFlow::estimate(const PairSums& before, const PairSums& sums,
+                                  const PressureCorrection::Update& update) const {
   const Axis axis = problem_.axis();
   const auto cells = static_cast<double>(problem_.cells().count());
   const double scale = dynamics_.viscosity() / static_cast<double>(voxel_count(problem_.cells().box())) / kForce;
-  PairEstimate estimate{0, {}, scale * sums.speed, 0};
+  PairEstimate estimate{0, {}, scale * sums.speed, 0, scale * update.strength * update.size / kForce};
   for (const Axis a : kAxes) estimate.flow[a] = scale * (sums.momentum[a] + cells * dynamics_.force[a] / 2);
 
   const double velocity_sum =
       (before.momentum[axis] + 2 * sums.first_power / kForce + sums.momentum[axis]) / 4 + cells * kForce / 2;
-  const double growth = sums.quadratic_form - before.quadratic_form - correction_work;
+  const double growth = sums.quadratic_form - before.quadratic_form - update.work;
   estimate.permeability = scale * (velocity_sum - growth / (12 * kForce));
 
   // Each cell's rounding disturbs the quadratic form by its own share of it, with a sign of its own.

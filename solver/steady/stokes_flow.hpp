@@ -13,6 +13,7 @@ struct PairEstimate {
   std::array<double, 3> flow;  // viscosity times superficial velocity over the force, with an error of first order
   double speed;                // the same for the speed
   double rounding;             // about the relative error that rounding leaves in the permeability
+  double imbalance;  // about how much the mass that still moves between pieces changes the permeability in a pair
 };
 
 class StokesFlow {
@@ -33,7 +34,8 @@ class StokesFlow {
   [[nodiscard]] Lattice& lattice() const { return lattice_; }
 
  private:
-  [[nodiscard]] PairEstimate estimate(const PairSums& before, const PairSums& sums, double correction_work) const;
+  [[nodiscard]] PairEstimate estimate(const PairSums& before, const PairSums& sums,
+                                      const PressureCorrection::Update& update) const;
   void adapt_relaxation_time();
 
   FlowProblem& problem_;

@@ -21,7 +21,7 @@ struct PermeabilityOptions {
   std::vector<Axis> axes{kX, kY, kZ};
   double tolerance = 1e-3;  // on the relative iteration error
   bool formation_factor = false;
-  SolverOptions solver;
+  SolverOptions solver{};
 };
 
 // With no path along the axis the permeability is 0, `cells` is 0, and everything optional is absent.
@@ -65,9 +65,9 @@ struct Progress {
 
 struct PermeabilityObserver {
   // Called after every pair of steps. It may throw to stop the study.
-  std::function<void(const Progress&)> on_progress;
+  std::function<void(const Progress&)> on_progress{};
   // If set, the fields are converged to the tolerance too, and handed over once for each axis that has a path.
-  std::function<void(Axis, const Cells&, const FlowField&)> on_field;
+  std::function<void(Axis, const Cells&, const FlowField&)> on_field{};
 };
 
 // Throws InputError for a periodic box with no solid or for options that contradict each other, ResourceError before

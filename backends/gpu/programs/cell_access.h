@@ -49,7 +49,8 @@ ARRAY_KERNEL(add_cell_dissipation, GLOBAL const storage* populations, struct Rel
 }
 
 // With `sent`, a slot holds what was sent along its link, and not what arrives against it.
-ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments, u32 sent) {
+ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments,
+             u32 sent) {
   FOR_EACH (i) {
     real f[kDirections];
     read_cell(populations, positions[i], f);

@@ -58,8 +58,9 @@ BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, struct Rela
 }
 
 // Swaps the two ends of every link between chunks, and does nothing else.
-ARRAY_KERNEL(stream_seams, GLOBAL storage* populations, GLOBAL const struct SeamBatch* batches, GLOBAL const u32* far_positions) {
-  FOR_EACH(i) {
+ARRAY_KERNEL(stream_seams, GLOBAL storage* populations, GLOBAL const struct SeamBatch* batches,
+             GLOBAL const u32* far_positions) {
+  FOR_EACH (i) {
     const struct SeamBatch batch = batches[i / kBatchCells];
     const u32 position = position_in(batch, i % kBatchCells);
     u32 holder[kDirections];
@@ -86,4 +87,3 @@ ARRAY_KERNEL(swap_slots, GLOBAL storage* populations, GLOBAL const struct SlotSw
     populations[swap.other_and_negate / 2] = to_storage(sign * from_one);
   }
 }
-
