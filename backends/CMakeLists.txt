@@ -6,7 +6,7 @@ target_link_libraries(pumice_backends PUBLIC pumice_geometry)
 include(${PROJECT_SOURCE_DIR}/cmake/instruction_sets.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/gpu_programs.cmake)
 
-pumice_vector_sources(cpu/vector/sweep.cpp)
+pumice_vector_sources(cpu/vector/sweep.cpp cpu/vector/field_sweeps.cpp)
 
 pumice_gpu_program(arrays backends/gpu/programs/arrays.h)
 
@@ -19,6 +19,11 @@ foreach(collision ${collisions})
     pumice_gpu_program(lattice_${bytes}_${collision} backends/gpu/programs/lattice.h
                        STORAGE_BYTES=${bytes} COLLIDE=collide_${collision})
   endforeach()
+endforeach()
+
+foreach(bytes 1 2 4 8)
+  pumice_gpu_program(volumes_${bytes} backends/gpu/programs/fields/volumes.h ELEMENT_BYTES=${bytes})
+  pumice_gpu_program(frames_${bytes} backends/gpu/programs/fields/frames.h ELEMENT_BYTES=${bytes})
 endforeach()
 
 pumice_embed_gpu_programs()

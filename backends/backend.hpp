@@ -1,4 +1,4 @@
-// The one interface to a device: memory, array kernels, and lattices.
+// The one interface to a device: memory, array kernels, lattices and field utilities.
 #pragma once
 
 #include <algorithm>
@@ -18,6 +18,9 @@ namespace pumice {
 class Lattice;
 struct LatticeOptions;
 struct FlowDomain;
+struct FieldTask;
+template <class T>
+class Buffer;
 
 // A kernel's argument, as the bytes that the device's launch call takes.
 struct Argument {
@@ -65,6 +68,9 @@ class Backend {
 
   // The domain must outlive the lattice.
   virtual std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) = 0;
+
+  // See backends/field_task.hpp. The two buffers must differ.
+  virtual void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) = 0;
 
   // Runs an array kernel. Its pointer parameters take Buffers.
   template <class... Parameters, class... Values>

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "backends/cpu/field_sweeps.hpp"
 #include "backends/cpu/plane_lattice.hpp"
 #include "platform/host_memory.hpp"
 #include "platform/threads.hpp"
@@ -27,6 +28,16 @@ Sweeper sweeper_for(const LatticeOptions& options) {
   return sweeper_basic(options.precision, options.collision);
 }
 
+FieldSweeps field_sweeps_for([[maybe_unused]] const FieldTask& task) {
+#ifdef __x86_64__
+  const InstructionSet set =
+      std::min(best_instruction_set(), task.max_instruction_set.value_or(InstructionSet::avx512));
+  if (set == InstructionSet::avx512) return field_sweeps_avx512();
+  if (set == InstructionSet::avx2) return field_sweeps_avx2();
+#endif
+  return field_sweeps_basic();
+}
+
 std::string processor_name() {
   std::ifstream file("/proc/cpuinfo");
   for (std::string line; std::getline(file, line);) {
@@ -45,6 +56,15 @@ class CpuBackend final : public Backend {
 
   std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) override {
     return make_plane_lattice(*this, domain.cells, options.precision, sweeper_for(options));
+  }
+
+  void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) override {
+    const auto* from = static_cast<const std::byte*>(in);
+    auto* to = static_cast<std::byte*>(out);
+    if (const auto* work = std::get_if<Stencil>(&task.work)) field_sweeps_for(task).stencil(*work, from, to);
+    if (const auto* work = std::get_if<FrameMedian>(&task.work)) field_sweeps_for(task).frame_median(*work, from, to);
+    if (const auto* work = std::get_if<Transposition>(&task.work)) rearrange(*work, from, to);
+    if (const auto* work = std::get_if<Extension>(&task.work)) rearrange(*work, from, to);
   }
 
   void finish() override {}

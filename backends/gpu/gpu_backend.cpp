@@ -2,6 +2,7 @@
 #include "backends/gpu/gpu_backend.hpp"
 
 #include "backends/gpu/chunk_lattice.hpp"
+#include "backends/gpu/field_launches.hpp"
 
 namespace pumice::gpu {
 namespace {
@@ -15,6 +16,10 @@ constexpr std::size_t kMaxSums = 8;
 
 std::unique_ptr<Lattice> GpuBackend::make_lattice(const FlowDomain& domain, const LatticeOptions& options) {
   return make_chunk_lattice(*this, domain, options);
+}
+
+void GpuBackend::run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) {
+  launch_field_task(*this, task, in, out);
 }
 
 Pending<ArraySums> GpuBackend::run_array(const ArrayLaunch& launch) {

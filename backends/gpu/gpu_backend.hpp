@@ -54,6 +54,7 @@ class GpuBackend : public Backend {
   }
 
   std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) final;
+  void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) final;
 
  protected:
   using Backend::Backend;
