@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The Debian and Ubuntu packages that Pumice needs, and a function that installs those that are missing.
 
-BUILD_PACKAGES=(g++ cmake ninja-build libarchive-dev libcli11-dev libeigen3-dev libfmt-dev liblz4-dev libtbb-dev
-  libtiff-dev libyaml-cpp-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers zlib1g-dev)
+BUILD_PACKAGES=(g++ cmake ninja-build libarchive-dev libcli11-dev libeigen3-dev libexpat1-dev libfmt-dev liblz4-dev
+  libtbb-dev libtiff-dev libyaml-cpp-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers zlib1g-dev)
 TEST_PACKAGES=(doctest-dev libvtk9-dev pocl-opencl-icd)
 LINT_PACKAGES=(clang-format-19 clang-tidy-19 git python3-venv)
 

@@ -5,6 +5,7 @@
 
 #include "geometry/readers/header_text.hpp"
 #include "geometry/readers/stream.hpp"
+#include "platform/errors.hpp"
 
 namespace pumice {
 namespace {
@@ -24,7 +25,9 @@ constexpr std::array kFormats{
     Format{".btf", open_tiff, false},       //
     Format{".npy", open_numpy, true},       //
     Format{".mhd", open_metaimage, false},  //
-    Format{".mha", open_metaimage, false},
+    Format{".mha", open_metaimage, false},  //
+    Format{".vti", open_vtk, false},        //
+    Format{".vtu", open_vtk, false},
 };
 
 // What counts as a raw image among the files of an archive.
@@ -85,12 +88,11 @@ void require_agreement(const ImageSource& source, const Format& format, const Vo
   }
 }
 
-}  // namespace
-
-std::unique_ptr<Volume> open_volume(const ImageFile& file) {
+// The file's only array, the one that `member` names, or else its first.
+std::unique_ptr<Volume> open_first(const ImageFile& file, std::vector<fs::path>& files) {
   fs::path path = file.path;
   ImageSource source{unzipped(path, open_file(path)), file,
-                     [&](const std::string& name) { return open_file(path.parent_path() / name); }};
+                     [&](const std::string& name) { return open_file(files.emplace_back(path.parent_path() / name)); }};
   if (ends_in(path, kArchiveEndings)) {
     const ArchiveMember member = open_member(source.bytes, image_query(file));
     path = member.path;
@@ -98,6 +100,8 @@ std::unique_ptr<Volume> open_volume(const ImageFile& file) {
       return open_member(archive, named(path.parent_path() / name)).bytes;
     };
     source.bytes = unzipped(path, member.bytes);
+  } else if (format_of(path) != nullptr && format_of(path)->open == open_vtk) {
+    source.array = file.member;
   } else if (!file.member.empty()) {
     source.bytes->fail("this is not an archive. Leave out `member`.");
   }
@@ -111,6 +115,28 @@ std::unique_ptr<Volume> open_volume(const ImageFile& file) {
   std::unique_ptr<Volume> volume = format->open(source);
   require_agreement(source, *format, volume->info());
   return volume;
+}
+
+}  // namespace
+
+OpenedArrays open_arrays(const ImageFile& file) {
+  OpenedArrays opened{{}, {file.path}};
+  std::unique_ptr<Volume> first = open_first(file, opened.files);
+  opened.arrays = first->other_arrays();
+  opened.arrays.insert(opened.arrays.begin(), std::move(first));
+  return opened;
+}
+
+std::unique_ptr<Volume> open_volume(const ImageFile& file) {
+  std::vector<std::unique_ptr<Volume>> arrays = open_arrays(file).arrays;
+  if (arrays.size() > 1 && arrays.front()->info().array != file.member) {
+    std::vector<std::string> names;
+    names.reserve(arrays.size());
+    for (const auto& array : arrays) names.push_back(array->info().array);
+    throw InputError(fmt::format("{}: holds the arrays {}. Name one with `member`.", arrays.front()->info().name,
+                                 fmt::join(names, ", ")));
+  }
+  return std::move(arrays.front());
 }
 
 }  // namespace pumice

@@ -34,6 +34,9 @@ struct FluidValue {
 // that is empty or matches no voxel of the whole image. An image of one value may match nowhere: it is all solid.
 Mask read_mask(Volume& volume, const FluidValue& fluid, const Crop& crop = {});
 
+// The same without any check of the fluid value.
+Mask threshold_mask(Volume& volume, const FluidValue& fluid, const Crop& crop);
+
 // The values that an image holds.
 struct LabelCensus {
   struct Share {

@@ -60,6 +60,7 @@ std::unique_ptr<Volume> open_numpy(const ImageSource& source) {
   if (shape.size() != 2 && shape.size() != 3) {
     bytes.fail(fmt::format("an array of shape ({}) is not an image. Save one of 2 or 3 dimensions.", *shape_text));
   }
+  info.is_2d = shape.size() == 2;
   if (zyx) std::ranges::reverse(shape);
   std::ranges::transform(shape, info.size.begin(), as_count);
   info.stored_order = zyx != fortran ? IndexOrder::zyx : IndexOrder::xyz;

@@ -120,12 +120,6 @@ Mask with_x_and_z_swapped(const Mask& in) {
   return out;
 }
 
-Mask threshold(Volume& volume, const FluidValue& fluid, const Crop& crop) {
-  const Region region(volume, crop);
-  Mask mask = with_element_type(volume.info().type, [&]<class T>(T) { return threshold<T>(region, fluid); });
-  return volume.info().stored_order == IndexOrder::zyx ? std::move(mask) : with_x_and_z_swapped(mask);
-}
-
 [[noreturn]] void fail_fluid_value(const Volume& volume, std::string_view fault, const LabelCensus& census) {
   throw InputError(fmt::format("{}: `fluid_value` {}. The image has {}. Say which is fluid, as {}.", volume.info().name,
                                fault, describe(census),
@@ -134,12 +128,18 @@ Mask threshold(Volume& volume, const FluidValue& fluid, const Crop& crop) {
 
 }  // namespace
 
+Mask threshold_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {
+  const Region region(volume, crop);
+  Mask mask = with_element_type(volume.info().type, [&]<class T>(T) { return threshold<T>(region, fluid); });
+  return volume.info().stored_order == IndexOrder::zyx ? std::move(mask) : with_x_and_z_swapped(mask);
+}
+
 Mask read_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {
   if (fluid.labels.empty() && !fluid.below && !fluid.above) fail_fluid_value(volume, "is missing", take_census(volume));
-  Mask mask = threshold(volume, fluid, crop);
+  Mask mask = threshold_mask(volume, fluid, crop);
   if (mask.fluid_count() > 0) return mask;
   // A crop may well be solid. Only a value that is nowhere in the image is a mistake.
-  if (mask.size() != volume.info().size && threshold(volume, fluid, {}).fluid_count() > 0) return mask;
+  if (mask.size() != volume.info().size && threshold_mask(volume, fluid, {}).fluid_count() > 0) return mask;
   const LabelCensus census = take_census(volume);
   if (census.shares.size() > 1) fail_fluid_value(volume, "matches no voxel", census);
   return mask;

@@ -118,7 +118,8 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
                         .type = *type,
                         .components = pixels.samples,
                         .spacing = description.spacing,
-                        .unit_m = description.unit_m};
+                        .unit_m = description.unit_m,
+                        .is_2d = depth == 1};
   return std::make_unique<TiffVolume>(info, bytes, std::move(pages),
                                       TIFFIsBigEndian(file.get()) != 0 ? Endian::big : Endian::little);
 }

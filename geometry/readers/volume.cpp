@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include <atomic>
-#include <cstring>
 #include <mutex>
 
+#include "geometry/rearrange.hpp"
 #include "platform/errors.hpp"
 #include "platform/threads.hpp"
 
@@ -55,22 +55,23 @@ void Volume::for_each_slice(int first, int last, const std::function<void(int, s
 HostArray<std::byte> Volume::read_all() {
   require_host_memory(info_.name, info_.bytes());
   HostArray<std::byte> all(info_.bytes());
-  const std::size_t nx = info_.size[kX];
-  const std::size_t ny = info_.size[kY];
-  const std::size_t nz = info_.size[kZ];
-  const std::size_t bytes = info_.voxel_bytes();
-  for_each_slice(0, info_.stored_size()[2], [&](int index, std::span<const std::byte> values) {
-    if (info_.stored_order == IndexOrder::zyx) {
-      std::ranges::copy(values, &all[index * values.size()]);
-      return;
-    }
-    for (std::size_t z = 0; z < nz; ++z) {
-      for (std::size_t y = 0; y < ny; ++y) {
-        std::memcpy(&all[((z * ny + y) * nx + index) * bytes], &values[(y * nz + z) * bytes], bytes);
-      }
-    }
-  });
+  read_into(all);
   return all;
+}
+
+void Volume::read_into(std::span<std::byte> all) {
+  const bool turned = info_.stored_order == IndexOrder::xyz;
+  if (turned) require_host_memory(info_.name, 2 * info_.bytes());
+  HostArray<std::byte> as_stored(turned ? info_.bytes() : 0);
+  const std::span<std::byte> slices = turned ? as_stored : all;
+  const std::size_t bytes = info_.slice_bytes();
+  const std::size_t count = info_.stored_size()[2];
+  parallel_for(count, is_stream() ? count : 1,
+               [&](std::size_t i) { read_slice(static_cast<int>(i), slices.subspan(i * bytes, bytes)); });
+  check_end();
+  if (!turned) return;
+  rearrange(Transposition{info_.stored_size(), {kZ, kY, kX}, element_bytes(info_.type), info_.components},
+            as_stored.data(), all.data());
 }
 
 }  // namespace pumice

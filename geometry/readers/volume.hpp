@@ -26,7 +26,7 @@ enum class IndexOrder : std::uint8_t { zyx, xyz };
 // A file, and what the user says about it where the format does not.
 struct ImageFile {
   std::filesystem::path path;
-  std::string member{};                // which file of an archive or array of an .npz, if it holds several
+  std::string member{};                // which file of an archive or array of an .npz or VTK file, if it holds several
   std::optional<Int3> size{};          // raw files need it; other formats must agree with it
   std::optional<ElementType> type{};   // raw files default to uint8; other formats must agree with it
   Endian endian = Endian::little;      // raw only
@@ -35,7 +35,7 @@ struct ImageFile {
 
 struct VolumeInfo {
   std::string name{};    // for messages: "rock.tif", or "rock.zip: rock.tif"
-  std::string format{};  // "TIFF", "raw", "NumPy" or "MetaImage"
+  std::string format{};  // "TIFF", "raw", "NumPy", "MetaImage" or "VTK"
   Int3 size{};
   ElementType type = ElementType::uint8;
   int components = 1;                              // values a voxel, stored side by side
@@ -43,6 +43,9 @@ struct VolumeInfo {
   std::optional<std::array<double, 3>> spacing{};  // only if the file stores it, in the file's unit
   std::optional<std::array<double, 3>> origin{};   // the centre of voxel (0, 0, 0), in the same unit
   std::optional<double> unit_m{};                  // that unit in metres, only if the file names it
+  std::string array{};                             // its name, in a VTK file
+  bool on_cells = false;                           // VTK's cell data, where an image is point data
+  bool is_2d = false;                              // stored with two axes, and not as a stack of one slice
 
   // The size from the fastest axis in the file to the slowest. A slice spans the first two.
   [[nodiscard]] Int3 stored_size() const {
@@ -72,6 +75,10 @@ class Volume {
 
   // Every voxel, indexed [z][y][x][component] whatever the stored order.
   [[nodiscard]] HostArray<std::byte> read_all();
+  virtual void read_into(std::span<std::byte> all);
+
+  // The rest of a file that holds several arrays on one grid.
+  [[nodiscard]] virtual std::vector<std::unique_ptr<Volume>> other_arrays() const { return {}; }
 
  protected:
   // Called from several threads at once, unless is_stream().
@@ -89,5 +96,21 @@ class Volume {
 
 // Picks the format by the ending of the file's name, after any of .gz, .zip, .npz and .tar.gz is unpacked.
 std::unique_ptr<Volume> open_volume(const ImageFile& file);
+
+struct OpenedArrays {
+  std::vector<std::unique_ptr<Volume>> arrays;  // the one that `member` names comes first
+  std::vector<std::filesystem::path> files;     // all that they are read from
+};
+
+// The same for every array of the file.
+OpenedArrays open_arrays(const ImageFile& file);
+
+// The array in which VTK marks what is hidden, and its marks.
+inline constexpr const char* kGhostArray = "vtkGhostType";
+inline constexpr std::uint8_t kHiddenCell = 32;
+inline constexpr std::uint8_t kHiddenPoint = 2;
+
+// The field data in which a mesh of voxels keeps the size of its box, its origin and its voxel size.
+inline constexpr const char* kVoxelBoxArray = "voxel_box";
 
 }  // namespace pumice

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "geometry/readers/volume.hpp"
 #include "solver/output/vtk/voxel_mesh.hpp"
 
 namespace pumice {
@@ -66,23 +67,17 @@ Document cell_data(const Voxels& voxels, const Cells& cells, std::span<const Cel
   }
   data.emplace_back(flag_array("connected", voxels, 0, [&cells](const Int3& voxel) { return cells.contains(voxel); }));
   if constexpr (std::is_same_v<Voxels, vtk::BoxVoxels>) {
-    constexpr std::uint8_t kHiddenCell = 32;
-    data.emplace_back(flag_array("vtkGhostType", voxels, kHiddenCell, [](const Int3&) { return 0; }));
+    data.emplace_back(flag_array(kGhostArray, voxels, kHiddenCell, [](const Int3&) { return 0; }));
   }
   data.emplace_back("</CellData>");
   return data;
 }
 
 void write_image(const std::filesystem::path& path, const Int3& size, const Placement& placement, Document document) {
-  const std::string extent = fmt::format("0 {} 0 {} 0 {}", size[kX], size[kY], size[kZ]);
+  const double edge = placement.voxel_size_m;
   std::array<double, 3> corner = placement.origin_m;
-  for (double& coordinate : corner) coordinate -= placement.voxel_size_m / 2;
-  document.insert(
-      document.begin(),
-      fmt::format("<ImageData WholeExtent=\"{0}\" Origin=\"{1}\" Spacing=\"{2} {2} {2}\">\n<Piece Extent=\"{0}\">",
-                  extent, fmt::join(corner, " "), placement.voxel_size_m));
-  document.emplace_back("</Piece>\n</ImageData>");
-  vtk::write_xml_file(path, "ImageData", document);
+  for (double& coordinate : corner) coordinate -= edge / 2;
+  vtk::write_xml_file(path, "ImageData", vtk::image_document(size, corner, {edge, edge, edge}, std::move(document)));
 }
 
 // `first` is the place of the quantity among the four numbers of a cell.

@@ -1,10 +1,11 @@
 // The fluid voxels as an unstructured mesh whose cubes share their corners.
 #include "solver/output/vtk/voxel_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
+#include "geometry/readers/volume.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice::vtk {
@@ -33,6 +34,13 @@ Mask corner_mask(const Mask& mask) {
     }
   });
   return corners;
+}
+
+// What a reader needs to put the voxels back into their box.
+std::string box_data(const Int3& size, const Placement& placement) {
+  return fmt::format(
+      R"(<FieldData><DataArray type="Float64" Name="{}" NumberOfTuples="7" format="ascii">{} {} {}</DataArray></FieldData>)",
+      kVoxelBoxArray, fmt::join(size, " "), fmt::join(placement.origin_m, " "), placement.voxel_size_m);
 }
 
 DataArray points_array(const FluidVoxels& points, const Placement& placement) {
@@ -75,6 +83,7 @@ void write_voxel_mesh(const std::filesystem::path& path, const Mask& mask, const
   const Mask corners = corner_mask(mask);
   const FluidVoxels points(corners);
   Document document{"<UnstructuredGrid>",
+                    box_data(mask.size(), placement),
                     fmt::format(R"(<Piece NumberOfPoints="{}" NumberOfCells="{}">)", points.count(), voxels.count()),
                     "<Points>",
                     points_array(points, placement),

@@ -1,15 +1,13 @@
 // VTK's XML formats with appended LZ4 blocks, made and compressed in parallel and never held whole.
 #include "solver/output/vtk/xml_file.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lz4.h>
-#include <unistd.h>
 
 #include <bit>
 
-#include "platform/errors.hpp"
 #include "platform/host_memory.hpp"
+#include "platform/pending_file.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice::vtk {
@@ -22,51 +20,6 @@ constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
 constexpr std::size_t kBlocksPerThread = 16;
 // Only the runs of solid compress, and LZ4 finds those with little searching.
 constexpr int kAcceleration = 16;
-
-// Written under another name, and removed unless it is committed.
-class PendingFile {
- public:
-  explicit PendingFile(const fs::path& path)
-      : path_(path),
-        draft_(path.string() + ".part"),
-        descriptor_(open(draft_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0) fail();
-  }
-  PendingFile(const PendingFile&) = delete;
-  PendingFile& operator=(const PendingFile&) = delete;
-  ~PendingFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-    unlink(draft_.c_str());
-  }
-
-  // Returns the offset after the values.
-  template <class T>
-  std::size_t write(std::size_t offset, std::span<T> values) {
-    for (std::span<const std::byte> left = std::as_bytes(values); !left.empty();) {
-      const ssize_t count = pwrite(descriptor_, left.data(), left.size(), static_cast<off_t>(offset));
-      if (count < 0 && errno == EINTR) continue;
-      if (count < 0) fail();
-      left = left.subspan(count);
-      offset += count;
-    }
-    return offset;
-  }
-
-  void commit() {
-    if (close(std::exchange(descriptor_, -1)) != 0 || rename(draft_.c_str(), path_.c_str()) != 0) fail();
-  }
-
- private:
-  [[noreturn]] void fail() const {
-    const std::string cause = std::generic_category().message(errno);
-    throw ResourceError(
-        fmt::format("Cannot write {}: {}. Make room, or choose another output folder.", path_.string(), cause));
-  }
-
-  fs::path path_;
-  fs::path draft_;
-  int descriptor_;
-};
 
 void compress_block(const DataArray& array, std::size_t first, std::size_t count, HostArray<char>& packed) {
   const auto bytes = static_cast<int>(count * array.tuple_bytes);
@@ -139,8 +92,7 @@ std::string xml_escaped(std::string_view text) {
   return escaped;
 }
 
-void write_xml_file(const fs::path& path, std::string_view dataset_type, const Document& document) {
-  PendingFile file(path);
+void write_xml(PendingFile& file, std::string_view dataset_type, const Document& document) {
   std::vector<std::size_t> offsets(document.size());
   const std::size_t data_start = xml_header(dataset_type, document, offsets).size();
   std::size_t end = data_start;
@@ -152,7 +104,22 @@ void write_xml_file(const fs::path& path, std::string_view dataset_type, const D
   const std::string footer = "\n</AppendedData>\n</VTKFile>\n";
   file.write(0, std::span(header));
   file.write(end, std::span(footer));
+}
+
+void write_xml_file(const fs::path& path, std::string_view dataset_type, const Document& document) {
+  PendingFile file(path);
+  write_xml(file, dataset_type, document);
   file.commit();
+}
+
+Document image_document(const Int3& cells, const std::array<double, 3>& corner, const std::array<double, 3>& spacing,
+                        Document data) {
+  const std::string extent = fmt::format("0 {} 0 {} 0 {}", cells[kX], cells[kY], cells[kZ]);
+  data.insert(data.begin(),
+              fmt::format("<ImageData WholeExtent=\"{0}\" Origin=\"{1}\" Spacing=\"{2}\">\n<Piece Extent=\"{0}\">",
+                          extent, fmt::join(corner, " "), fmt::join(spacing, " ")));
+  data.emplace_back("</Piece>\n</ImageData>");
+  return data;
 }
 
 }  // namespace pumice::vtk

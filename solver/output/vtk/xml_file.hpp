@@ -10,6 +10,9 @@
 #include <variant>
 #include <vector>
 
+#include "geometry/box.hpp"
+#include "platform/pending_file.hpp"
+
 namespace pumice::vtk {
 
 struct DataArray {
@@ -41,6 +44,12 @@ using Document = std::vector<std::variant<std::string, DataArray>>;
 
 // Makes text safe inside an attribute's quotes.
 std::string xml_escaped(std::string_view text);
+
+// An image whose lowest point is `corner`, around its point data or cell data.
+Document image_document(const Int3& cells, const std::array<double, 3>& corner, const std::array<double, 3>& spacing,
+                        Document data);
+
+void write_xml(PendingFile& file, std::string_view dataset_type, const Document& document);
 
 // The file appears whole or not at all. Throws ResourceError.
 void write_xml_file(const std::filesystem::path& path, std::string_view dataset_type, const Document& document);
