@@ -1,3 +1,3 @@
-foreach(part steady studies case output output/vtk run bench cli)
+foreach(part steady studies case output output/vtk post run bench cli)
   add_subdirectory(${part})
 endforeach()

@@ -12,6 +12,7 @@ const std::vector<Section>& sections() {
   static const std::vector<Section> all{
       {"kernels", time_kernels},
       {"run", time_whole_run},
+      {"fields", time_fields},
   };
   return all;
 }

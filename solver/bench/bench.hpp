@@ -38,6 +38,7 @@ struct Table {
 // A section is one file, and one line in bench.cpp.
 Table time_kernels(const Setup& setup);
 Table time_whole_run(const Setup& setup);
+Table time_fields(const Setup& setup);
 
 struct Section {
   const char* name;

@@ -101,6 +101,10 @@ void check_combinations(const Case& read) {
     throw InputError(read.where("solver.precision") +
                      ": float16 is too coarse for the accelerated method. Use float32, or add `accelerate: false`.");
   }
+  if (read.field_steps.need_the_box() && read.field_layout == FieldLayout::sparse) {
+    throw InputError(read.where("output.layout") +
+                     ": `median`, `filter`, `transpose` and `pad` write the whole box. Remove them, or the layout.");
+  }
   const GeneratedShape& shape = read.geometry.generated;
   if (shape.shape == Shape::sphere_array && std::ranges::count(shape.size, shape.size[kX]) != 3) {
     throw InputError(read.where("geometry.generate.size") + ": a sphere array fills a cube. Give one number.");

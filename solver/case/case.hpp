@@ -7,10 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "geometry/padding.hpp"
 #include "geometry/readers/image.hpp"
 #include "geometry/shapes.hpp"
 #include "solver/case/tree.hpp"
 #include "solver/output/vtk/fields.hpp"
+#include "solver/post/options.hpp"
 #include "solver/studies/permeability.hpp"
 
 namespace pumice {
@@ -37,6 +39,8 @@ struct Geometry {
   ImageFile image;
   std::optional<FluidValue> fluid_value;
   Crop crop;
+  bool median = false;
+  Padding padding;
   GeneratedShape generated;
   std::optional<double> voxel_size_m;
 
@@ -55,6 +59,7 @@ struct Case {
   double pressure_gradient_pa_m = 0;
   std::vector<Field> fields;
   FieldLayout field_layout{};
+  FieldSteps field_steps;
 
   Node resolved;  // every key that applies, with its default filled in
 

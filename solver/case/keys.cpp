@@ -35,7 +35,7 @@ void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::pa
   const Condition image{"geometry.image"};
   ImageFile& file = geometry.image;
   keys.add("geometry.image", file.path, input_file(case_folder),
-           "A TIFF stack, or a raw, NumPy or MetaImage file; also inside .gz, .zip, .npz or .tar.gz.");
+           "A TIFF stack, or a raw, NumPy, MetaImage or .vti file; also inside .gz, .zip, .npz or .tar.gz.");
   keys.add("geometry.voxel_size", geometry.voxel_size_m, voxel_size(),
            "The edge of a voxel. An image needs it too, unless the file stores it with its unit.")
       .required({"geometry.generate"});
@@ -43,7 +43,8 @@ void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::pa
            "The stored values that are pores; bounds are exclusive. It has no default: without it, the error lists "
            "the image's labels and their shares.")
       .only(image);
-  keys.add("geometry.member", file.member, word(), "Which file of an archive, or array of an .npz, if it has several.")
+  keys.add("geometry.member", file.member, word(),
+           "Which file of an archive, or array of an .npz or .vti, if it has several.")
       .only(image);
   keys.add("geometry.size", file.size, box_size(), "A raw file needs it. Other formats must agree with it.")
       .only(image);
@@ -60,6 +61,34 @@ void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::pa
   keys.add("geometry.crop.x", geometry.crop[kX], voxel_range(), "The columns to keep.").only(image);
   keys.add("geometry.crop.y", geometry.crop[kY], voxel_range(), "The rows to keep.").only(image);
   keys.add("geometry.crop.z", geometry.crop[kZ], voxel_range(), "The slices to keep.").only(image);
+  keys.add("geometry.median", geometry.median, boolean(),
+           "Clean a noisy scan with a 3 × 3 × 3 median before `fluid_value` is applied.")
+      .only(image)
+      .otherwise("false");
+}
+
+void add_padding_keys(KeyList& keys, Padding& padding) {
+  keys.add("geometry.pad.x", padding.layers[kX], layers(), "Columns to add, after any crop.");
+  keys.add("geometry.pad.y", padding.layers[kY], layers(), "Rows to add.");
+  keys.add("geometry.pad.z", padding.layers[kZ], layers(), "Slices to add.");
+  keys.add("geometry.pad.with", padding.with, choice<Phase>({"solid", "fluid"}),
+           "What the new voxels are. Porosity and permeability refer to the padded box.")
+      .only({"geometry.pad"})
+      .otherwise("solid");
+}
+
+void add_field_step_keys(KeyList& keys, FieldSteps& steps) {
+  keys.add("output.time_median", steps.time_median, integer(2, kMaxFrames),
+           "Write each cell's median over the last so many pairs of steps. The run takes them after it has converged.");
+  keys.add("output.median", steps.median, boolean(), "Then take the 3 × 3 × 3 median over the fluid.")
+      .otherwise("false");
+  keys.add("output.filter", steps.filter_passes, integer(0, kMaxPasses),
+           "Then make so many passes of the triangle filter over the fluid.")
+      .otherwise("0");
+  keys.add("output.transpose", steps.order, order_of_axes(),
+           "Then reorder the axes: it lists the sample's as the file holds them, slowest first.")
+      .otherwise("zyx");
+  keys.add("output.pad", steps.pad, box_size(), "Then extend the box to this size with solid.");
 }
 
 void add_shape_keys(KeyList& keys, Geometry& geometry) {
@@ -153,6 +182,7 @@ std::vector<Key> declare_keys(Case& target) {
   keys.add("study", target.study, choice<Study>({"permeability"}), "What to compute.").required();
   add_image_keys(keys, target.geometry, target.file.parent_path());
   add_shape_keys(keys, target.geometry);
+  add_padding_keys(keys, target.geometry.padding);
   add_permeability_keys(keys, target);
   add_solver_keys(keys, target);
   keys.add("output.fields", target.fields, choices<Field>({"velocity", "pressure"}, true),
@@ -162,6 +192,7 @@ std::vector<Key> declare_keys(Case& target) {
            "`dense` is a .vti of the whole box, `sparse` a .vtu of the pores alone. `auto` is dense unless only "
            "sparse would fit in memory.")
       .otherwise("auto");
+  add_field_step_keys(keys, target.field_steps);
   return keys.take();
 }
 

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "solver/post/options.hpp"
+
 namespace pumice::value {
 namespace {
 
@@ -184,6 +186,19 @@ Type<VoxelRange> voxel_range() {
             if (range.first >= range.last) throw InputError("holds no voxel");
             return range;
           }};
+}
+
+Type<std::array<int, 2>> layers() {
+  return {"`[before, after]` in voxels, or one number for both", [](const Node& node) {
+            if (node.kind != Kind::list) return std::array{voxels_of(node, 0), voxels_of(node, 0)};
+            if (node.items.size() != 2) throw InputError("is not a list of two numbers");
+            return std::array{voxels_of(node.items[0], 0), voxels_of(node.items[1], 0)};
+          }};
+}
+
+Type<AxisOrder> order_of_axes() {
+  const Type<std::size_t> index = one_of(order_names());
+  return {index.takes, [index](Node& node) { return axis_order(order_names()[index.parse(node)]); }};
 }
 
 Type<FluidValue> fluid_value() {

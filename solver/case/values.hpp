@@ -33,6 +33,8 @@ Type<double> voxel_size();
 Type<std::optional<double>> relaxation_time();
 Type<Int3> box_size();
 Type<VoxelRange> voxel_range();
+Type<std::array<int, 2>> layers();
+Type<std::array<Axis, 3>> order_of_axes();
 Type<FluidValue> fluid_value();
 
 // A length in voxels. `voxel_size_m` is read when the value is parsed.

@@ -5,7 +5,7 @@
 #include "solver/cli/exit.hpp"
 #include "solver/output/slice_picture.hpp"
 #include "solver/output/summary.hpp"
-#include "solver/run/sample.hpp"
+#include "solver/run/field_output.hpp"
 
 namespace pumice {
 namespace {
@@ -30,6 +30,7 @@ void check_memory(const Case& input, const PoreSpace& pores, const DeviceInfo& d
   const Case input = arguments.input.read();
   const PendingBackend backend = arguments.device.start();
   const PreparedSample sample = prepare(load_sample(input), input);
+  check_field_output(input, sample.pores.mask().size());
   std::cout << sample_lines(sample.facts);
   if (input.geometry.is_image()) std::cout << labelled("Values", describe_labels(input));
   std::cout << connectivity_table(sample.facts) << '\n'

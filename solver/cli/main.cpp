@@ -15,6 +15,7 @@ ExitCode run_command_line(int argc, char** argv) {
   add_run_command(program);
   add_check_command(program);
   add_bench_command(program);
+  add_post_command(program);
   add_devices_command(program);
 
   try {
@@ -23,8 +24,10 @@ ExitCode run_command_line(int argc, char** argv) {
     program.exit(request);
     return ExitCode::success;
   } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> chosen = program.get_subcommands();
-    const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+    std::string command;
+    for (auto chosen = program.get_subcommands(); !chosen.empty(); chosen = chosen.front()->get_subcommands()) {
+      command += chosen.front()->get_name() + " ";
+    }
     throw InputError(std::string(error.what()) + ". See `pumice " + command + "--help`.");
   }
   if (!program.get_subcommands().empty()) return ExitCode::success;

@@ -1,2 +1,2 @@
 pumice_library(run)
-target_link_libraries(pumice_run PUBLIC pumice_case pumice_output pumice_studies pumice_backends pumice_readers pumice_vtk)
+target_link_libraries(pumice_run PUBLIC pumice_case pumice_output pumice_studies pumice_post)

@@ -8,7 +8,7 @@
 #include "platform/stopwatch.hpp"
 #include "solver/output/folder.hpp"
 #include "solver/output/result_json.hpp"
-#include "solver/run/sample.hpp"
+#include "solver/run/field_output.hpp"
 
 namespace pumice {
 namespace {
@@ -36,18 +36,6 @@ std::string convergence_row(const SampleFacts& sample, const Progress& progress)
                      has_error ? fmt::format("{:.4g}", *progress.error) : "");
 }
 
-std::vector<CellArray> arrays_in_si(const Case& input, const FlowField& flow, double voxel_size_m) {
-  const double pressure_scale = input.pressure_gradient_pa_m * voxel_size_m;
-  const double velocity_scale = pressure_scale * voxel_size_m / input.viscosity_pa_s;
-  std::vector<CellArray> arrays;
-  arrays.reserve(input.fields.size());
-  for (const Field field : input.fields) {
-    arrays.push_back(field == Field::velocity ? velocity_array(flow, velocity_scale)
-                                              : pressure_array(flow, pressure_scale));
-  }
-  return arrays;
-}
-
 }  // namespace
 
 PendingBackend start_backend(std::optional<BackendKind> kind, int device) {
@@ -67,6 +55,7 @@ RunRecord run_case(const Case& input, const PendingBackend& backend, const Outpu
   Sample loaded = load_sample(input);
   run.seconds.read = part.lap();
   const PreparedSample sample = prepare(std::move(loaded), input);
+  check_field_output(input, sample.pores.mask().size());
   run.sample = sample.facts;
   run.device = device_of(*backend.get());
   observer.on_start(run.sample, run.device);
@@ -80,12 +69,13 @@ RunRecord run_case(const Case& input, const PendingBackend& backend, const Outpu
     convergence += convergence_row(run.sample, progress);
     observer.on_progress(progress);
   };
+  FieldOutput fields(input, sample, *backend.get());
   if (!input.fields.empty()) {
+    study.frames = input.field_steps.time_median.value_or(0);
+    study.on_frame = [&](const FlowField& flow) { fields.add_frame(flow); };
     study.on_field = [&](Axis axis, const Cells& cells, const FlowField& flow) {
       const Stopwatch writing;
-      const std::filesystem::path file =
-          write_fields(folder.staged(field_stem(axis)), sample.pores.mask(), cells,
-                       arrays_in_si(input, flow, run.sample.voxel_size_m), sample.placement, input.field_layout);
+      const std::filesystem::path file = fields.write(folder.staged(field_stem(axis)), cells, flow);
       run.field_files.push_back({axis, file.filename()});
       run.seconds.write += writing.seconds();
       observer.on_written();

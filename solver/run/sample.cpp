@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "platform/errors.hpp"
+#include "solver/post/scan.hpp"
 #include "solver/run/survey.hpp"
 
 namespace pumice {
@@ -69,7 +70,11 @@ Sample read_image(const Case& input) {
   }
   const double voxel_size_m = voxel_size_of(input, info);
   Sample sample{info.name,
-                at_key(input, "geometry", [&] { return read_mask(*volume, *geometry.fluid_value, geometry.crop); }),
+                at_key(input, "geometry",
+                       [&] {
+                         return (geometry.median ? read_median_mask : read_mask)(*volume, *geometry.fluid_value,
+                                                                                 geometry.crop);
+                       }),
                 {voxel_size_m, crop_origin_m(info, geometry.crop, voxel_size_m)},
                 {}};
   if (const auto stored = stored_voxel_size_m(info); stored && std::abs(*stored / voxel_size_m - 1) > 1e-3) {
@@ -79,11 +84,24 @@ Sample read_image(const Case& input) {
   return sample;
 }
 
+// The sample stays where it is in space.
+void pad(Sample& sample, const Padding& padding) {
+  sample.notes.push_back(fmt::format("The sample of {} voxels was padded with {}. All figures refer to the padded box.",
+                                     fmt::join(sample.mask.size(), " x "),
+                                     padding.with == Phase::solid ? "solid" : "fluid"));
+  sample.mask = padded(std::move(sample.mask), padding);
+  Placement& placement = sample.placement;
+  for (const Axis axis : kAxes) placement.origin_m[axis] -= padding.layers[axis][0] * placement.voxel_size_m;
+}
+
 }  // namespace
 
 Sample load_sample(const Case& input) {
-  if (input.geometry.is_image()) return read_image(input);
-  return at_key(input, "geometry.generate", [&] { return generate(input.geometry); });
+  const Geometry& geometry = input.geometry;
+  Sample sample =
+      geometry.is_image() ? read_image(input) : at_key(input, "geometry.generate", [&] { return generate(geometry); });
+  if (!geometry.padding.adds_nothing()) at_key(input, "geometry.pad", [&] { pad(sample, geometry.padding); });
+  return sample;
 }
 
 std::string describe_labels(const Case& input) {

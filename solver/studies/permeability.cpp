@@ -6,6 +6,7 @@
 #include "geometry/surface.hpp"
 #include "platform/errors.hpp"
 #include "platform/stopwatch.hpp"
+#include "solver/steady/field_sampling.hpp"
 #include "solver/steady/steady_flow.hpp"
 
 namespace pumice {
@@ -125,9 +126,24 @@ class Study {
     result.field_errors = steady.field_errors;
     if (steady.field) {
       const Stopwatch watch;
+      if (observer_.frames > 0) result.steps += take_frames(steady);
       observer_.on_field(axis, problem.cells(), *steady.field);
       observer_seconds_ += watch.seconds();
     }
+  }
+
+  // Returns the steps that it adds.
+  [[nodiscard]] std::int64_t take_frames(const SteadyFlow& steady) const {
+    observer_.on_frame(*steady.field);
+    const auto pairs =
+        std::clamp<std::int64_t>((options_.solver.max_steps - steady.steps) / 2, 0, observer_.frames - 1);
+    for (std::int64_t pair = 0; pair < pairs; ++pair) {
+      if (!steady.flow->advance_two_steps()) {
+        throw UnstableError("The flow grew again after it had converged. Leave out output.time_median.");
+      }
+      observer_.on_frame(read_field(*steady.flow));
+    }
+    return 2 * pairs;
   }
 
   [[nodiscard]] bool float64_fits() const {

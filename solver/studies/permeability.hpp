@@ -68,6 +68,10 @@ struct PermeabilityObserver {
   std::function<void(const Progress&)> on_progress{};
   // If set, the fields are converged to the tolerance too, and handed over once for each axis that has a path.
   std::function<void(Axis, const Cells&, const FlowField&)> on_field{};
+  // Before on_field, the fields of the last so many pairs of steps, which are taken once the flow has converged and as
+  // far as the step limit allows.
+  int frames = 0;
+  std::function<void(const FlowField&)> on_frame{};
 };
 
 // Throws InputError for a periodic box with no solid or for options that contradict each other, ResourceError before

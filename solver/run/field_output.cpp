@@ -1,0 +1,147 @@
+// The fields of a run, on their way into a file.
+#include "solver/run/field_output.hpp"
+
+#include <fmt/format.h>
+
+#include "platform/errors.hpp"
+#include "platform/threads.hpp"
+#include "solver/post/field_files.hpp"
+
+namespace pumice {
+namespace {
+
+std::vector<CellArray> arrays_in_si(const Case& input, const FlowField& flow, double voxel_size_m) {
+  const double pressure_scale = input.pressure_gradient_pa_m * voxel_size_m;
+  const double velocity_scale = pressure_scale * voxel_size_m / input.viscosity_pa_s;
+  std::vector<CellArray> arrays;
+  arrays.reserve(input.fields.size());
+  for (const Field field : input.fields) {
+    arrays.push_back(field == Field::velocity ? velocity_array(flow, velocity_scale)
+                                              : pressure_array(flow, pressure_scale));
+  }
+  return arrays;
+}
+
+std::size_t voxel_index(const Int3& voxel, const Int3& box) {
+  return (static_cast<std::size_t>(voxel[kZ]) * box[kY] + voxel[kY]) * box[kX] + voxel[kX];
+}
+
+// Zeros, with value(cell, component) at the cells.
+template <class T, class Value>
+VoxelArray spread(const Cells& cells, const ArrayShape& shape, const Value& value) {
+  VoxelArray dense(shape);
+  dense.buffer().clear();
+  parallel_for(cells.pieces().size(), 1024, [&, out = dense.values<T>()](std::size_t piece) {
+    for_each_cell(cells.pieces()[piece], [&](CellIndex cell, const Int3& voxel) {
+      T* const components = &out[voxel_index(voxel, shape.size) * shape.components];
+      for (int k = 0; k < shape.components; ++k) components[k] = static_cast<T>(value(cell, k));
+    });
+  });
+  return dense;
+}
+
+template <class Real>
+constexpr ElementType kTypeOf = std::is_same_v<Real, float> ? ElementType::float32 : ElementType::float64;
+
+FieldSet dense_fields(const PreparedSample& sample, const Cells& cells, std::span<const CellArray> arrays) {
+  const Mask& mask = sample.pores.mask();
+  const Int3& box = mask.size();
+  const double edge = sample.placement.voxel_size_m;
+  FieldSet fields{
+      {.size = box, .spacing = {{edge, edge, edge}}, .origin = sample.placement.origin_m, .on_cells = true}};
+  for (const CellArray& array : arrays) {
+    const auto dense = [&]<class Real>(const Real* values) {
+      return spread<Real>(cells, {box, kTypeOf<Real>, array.components, array.components == 3},
+                          [&](CellIndex cell, int k) { return values[cell * array.stride + k] * array.scale; });
+    };
+    fields.arrays.push_back({array.name, std::visit(dense, array.values)});
+  }
+  fields.connected = spread<u8>(cells, {box, ElementType::uint8}, [](CellIndex, int) { return 1; });
+  const std::span<u8> visible = fields.visible.emplace(ArrayShape{box, ElementType::uint8}).values<u8>();
+  parallel_for(box[kZ], 1, [&](std::size_t plane) {
+    for (Int3 voxel{0, 0, static_cast<int>(plane)}; voxel[kY] < box[kY]; ++voxel[kY]) {
+      for (voxel[kX] = 0; voxel[kX] < box[kX]; ++voxel[kX])
+        visible[voxel_index(voxel, box)] = mask.fluid(voxel) ? 1 : 0;
+    }
+  });
+  return fields;
+}
+
+// Of the largest dense array, which is the velocity.
+std::size_t dense_bytes(const Case& input, const Int3& box) {
+  const bool doubles = input.permeability.solver.precision == Precision::float64;
+  return voxel_count(input.field_steps.pad.value_or(box)) * 3 * (doubles ? sizeof(double) : sizeof(float));
+}
+
+}  // namespace
+
+void check_field_output(const Case& input, const Int3& box) {
+  const FieldSteps& steps = input.field_steps;
+  if (input.fields.empty() || !steps.need_the_box()) return;
+  const Int3 turned = reordered(box, steps.order);
+  if (std::ranges::any_of(kAxes, [&](Axis axis) { return steps.pad.value_or(turned)[axis] < turned[axis]; })) {
+    throw InputError(fmt::format("{} is smaller than the fields, which are {} voxels. Give at least that.",
+                                 input.where("output.pad"), fmt::join(turned, " x ")));
+  }
+  // Three copies of the velocity while it is smoothed, and the pressure and the masks.
+  require_host_memory("Processing the fields", dense_bytes(input, box) * 7 / 2);
+}
+
+Backend& FieldOutput::backend_with_room(std::size_t bytes) {
+  if (bytes < backend_->free_bytes() / 2) return *backend_;
+  if (!host_) host_ = open_backend(BackendKind::cpu);
+  return *host_;
+}
+
+void FieldOutput::add_frame(const FlowField& flow) {
+  const auto add = [&]<class Real>(const HostArray<CellFlow<Real>>& cells) {
+    const std::span<const std::byte> frame = std::as_bytes(std::span(cells));
+    const int window = input_->field_steps.time_median.value();
+    if (!frames_) {
+      frames_.emplace(backend_with_room((window + 1) * frame.size()), kTypeOf<Real>, frame.size() / sizeof(Real),
+                      window);
+    }
+    frames_->add(frame);
+  };
+  std::visit(add, flow);
+}
+
+std::filesystem::path FieldOutput::write(const std::filesystem::path& stem, const Cells& cells, const FlowField& flow) {
+  std::optional<FlowField> median;
+  if (frames_) {
+    const auto read = [&]<class Cell>(const HostArray<Cell>& like) {
+      HostArray<Cell> values(like.size());
+      frames_->read_median(std::as_writable_bytes(std::span(values)));
+      return FlowField(std::move(values));
+    };
+    median = std::visit(read, flow);
+    frames_.reset();
+  }
+  const std::vector<CellArray> arrays = arrays_in_si(*input_, median ? *median : flow, sample_->facts.voxel_size_m);
+  if (input_->field_steps.need_the_box()) return write_processed(stem, cells, arrays);
+  return write_fields(stem, sample_->pores.mask(), cells, arrays, sample_->placement, input_->field_layout);
+}
+
+std::filesystem::path FieldOutput::write_processed(const std::filesystem::path& stem, const Cells& cells,
+                                                   std::span<const CellArray> arrays) {
+  const FieldSteps& steps = input_->field_steps;
+  FieldSet fields = dense_fields(*sample_, cells, arrays);
+  Backend& backend = backend_with_room(2 * dense_bytes(*input_, cells.box()));
+  for (auto& [name, values] : fields.arrays) {
+    // Even in a periodic box the pressure falls from one face to the other.
+    const bool wraps = input_->boundaries == Boundaries::periodic && values.shape().is_vector;
+    const Smoothing median{1, wraps ? Borders::periodic : Borders::edge};
+    const Smoothing filter{steps.filter_passes, wraps ? Borders::periodic : Borders::zero};
+    if (steps.median) values = median_over_space(backend, std::move(values), median, &*fields.connected);
+    if (filter.passes > 0) values = triangle_filter(backend, std::move(values), filter, &*fields.connected);
+  }
+  if (steps.order != kAxes) transpose(backend, fields, steps.order);
+  if (steps.pad) extend(backend, fields, *steps.pad);
+  std::filesystem::path path = stem.string() + ".vti";
+  PendingFile file(path);
+  write_field_set(fields, path, file);
+  file.commit();
+  return path;
+}
+
+}  // namespace pumice

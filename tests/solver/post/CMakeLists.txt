@@ -1,0 +1,3 @@
+find_package(VTK REQUIRED COMPONENTS CommonDataModel IOXML)
+
+pumice_tests(post pumice_post VTK::CommonDataModel VTK::IOXML)
