@@ -35,9 +35,6 @@ struct CellMoments {
   std::array<double, 3> momentum;
 };
 
-// The populations that arrive for the next collision, or those that the last one sent.
-enum class MomentsOf : std::uint8_t { arriving, sent };
-
 // Sums over all cells during a pair of steps.
 struct PairSums {
   double first_power;              // in the first step: momentum . force
@@ -78,8 +75,10 @@ class Lattice {
   virtual void change_viscosity(const Dynamics& dynamics, double ratio) = 0;
   virtual void add_dissipation(const Dynamics& dynamics, PieceSums& dissipation) = 0;
 
-  // These take any cells, and one value for each. Changing `which` may cost a pass over the lattice.
-  virtual void read_moments(MomentsOf which, std::span<const CellIndex> cells, std::span<CellMoments> moments) = 0;
+  // These take any cells, and one value for each. A call may cost a pass over the lattice, so ask for many at once.
+  // The moments are the mean of the last step and the next, in which the momentum is the velocity. Momentum that
+  // alternates from cell to cell and from step to step takes thousands of steps to die out, and cancels in that mean.
+  virtual void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) = 0;
   virtual void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) = 0;
   virtual void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) = 0;
 };

@@ -1,7 +1,26 @@
-// The graph of the regular links between pieces.
+// How the pieces connect.
 #include "geometry/adjacency.hpp"
 
+#include "platform/threads.hpp"
+
 namespace pumice {
+
+Labels connected_pieces(const Cells& cells) {
+  const std::span pieces = cells.pieces();
+  DisjointSets sets(pieces.size());
+  parallel_for(pieces.size(), 8192, [&](std::size_t p) {
+    for (const Axis axis : kAxes) {
+      const VoxelBits facing = (pieces[p].voxels & brick_layer(axis, 0)) << (kBrickEdge - 1) * kBitStride[axis];
+      Int3 behind = pieces[p].origin;
+      --behind[axis];
+      const Brick& brick = cells.brick(behind);
+      for (PieceIndex other = brick.first_piece; other < brick.first_piece + brick.piece_count; ++other) {
+        if ((facing & pieces[other].voxels) != 0) sets.join(static_cast<PieceIndex>(p), other);
+      }
+    }
+  });
+  return std::move(sets).labels();
+}
 
 Graph piece_graph(const Cells& cells) {
   return build_graph(cells.pieces().size(), [&](PieceIndex p, RowBuilder& row) {

@@ -122,6 +122,9 @@ class BrickLinks {
   std::array<VoxelBits, kDirections> linked_{};
 };
 
+// The groups of pieces that connect through faces inside the box.
+Labels connected_pieces(const Cells& cells);
+
 // The pieces as nodes. An edge's weight is the sum of the lattice weights of the links between its ends.
 Graph piece_graph(const Cells& cells);
 

@@ -88,8 +88,7 @@ PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering)
     : mask_(std::move(mask)),
       boundaries_(boundaries),
       cells_(mask_, ordering),
-      graph_(piece_graph(cells_)),
-      clusters_(connected_components(graph_)),
+      clusters_(connected_pieces(cells_)),
       open_axes_(boundaries == Boundaries::sealed ? spanned_axes(cells_, clusters_)
                                                   : wrap_clusters(cells_, clusters_)) {
   std::vector<std::size_t> volume(clusters_.count);
@@ -114,20 +113,17 @@ FlowDomain PoreSpace::domain(Axis axis) const {
     if (is_open(open_axes_[cluster], axis)) path_of_cluster[cluster] = static_cast<std::uint32_t>(paths.count++);
   }
   HostArray<PieceIndex> kept;
-  HostArray<PieceIndex> new_index(piece_count());
   kept.reserve(piece_count());
   paths.of_node.reserve(piece_count());
   for (PieceIndex p = 0; p < piece_count(); ++p) {
     const std::uint32_t path = path_of_cluster[clusters_.of_node[p]];
     if (path == kUnseen) continue;
-    new_index[p] = static_cast<PieceIndex>(kept.size());
     kept.push_back(p);
     paths.of_node.push_back(path);
   }
-  Graph graph = build_graph(kept.size(), [&](PieceIndex p, RowBuilder& row) {
-    for (const Edge& edge : graph_.row(kept[p])) row.add_new(new_index[edge.to], edge.weight);
-  });
-  return {Cells(cells_, kept), std::move(graph), std::move(paths)};
+  Cells cells(cells_, kept);
+  Graph graph = piece_graph(cells);
+  return {std::move(cells), std::move(graph), std::move(paths)};
 }
 
 double face_mismatch(const Mask& mask, Axis axis) {

@@ -34,7 +34,6 @@ class PoreSpace {
   [[nodiscard]] std::size_t path_count(Axis axis) const { return path_count_[axis]; }
 
   [[nodiscard]] std::size_t piece_count() const { return cells_.pieces().size(); }
-  [[nodiscard]] std::size_t contact_count() const { return graph_.edges.size(); }
 
   // Whether the same cells carry the flow along both axes.
   [[nodiscard]] bool same_domain(Axis one, Axis other) const;
@@ -45,7 +44,6 @@ class PoreSpace {
   Mask mask_;
   Boundaries boundaries_;
   Cells cells_;
-  Graph graph_;
   Labels clusters_;                      // of the pieces
   std::vector<std::uint8_t> open_axes_;  // for each cluster, one bit for each axis along which it carries flow
   std::array<std::size_t, 3> connected_count_{};

@@ -59,15 +59,31 @@ ARRAY_KERNEL(prolong, GLOBAL const u32* parent, GLOBAL const float* coarse, floa
   FOR_EACH (node) corrected[node] = x[node] + (parent[node] == NO_PARENT ? 0 : factor * coarse[parent[node]]);
 }
 
-// A dense matrix times a vector, in two steps so that a GPU has enough to do. Rows are `slices` slices long.
+// Four floats that are read, and on a CPU computed, as one.
+#if defined(__OPENCL_VERSION__) || defined(__CUDACC__)
+typedef float4 FourFloats;
+FUNCTION FourFloats multiply_add(FourFloats a, FourFloats b, FourFloats c) {
+  const FourFloats result = {a.x * b.x + c.x, a.y * b.y + c.y, a.z * b.z + c.z, a.w * b.w + c.w};
+  return result;
+}
+FUNCTION float add_lanes(FourFloats a) { return (a.x + a.y) + (a.z + a.w); }
+#else
+using FourFloats [[gnu::vector_size(16), gnu::may_alias]] = float;
+FUNCTION FourFloats multiply_add(FourFloats a, FourFloats b, FourFloats c) { return a * b + c; }
+FUNCTION float add_lanes(FourFloats a) { return (a[0] + a[1]) + (a[2] + a[3]); }
+#endif
+
+// A dense matrix times a vector, in two steps so that a GPU has enough to do. Each row is dealt out to `slices` items,
+// four columns at a time, so that neighbouring items read neighbouring memory.
 ARRAY_KERNEL(multiply_slices, GLOBAL const float* matrix, u32 slices, GLOBAL const float* vector, GLOBAL float* parts) {
   FOR_EACH (item) {
-    GLOBAL const float* const row = matrix + item * kDenseSlice;
-    GLOBAL const float* const column = vector + (u64)((u32)item % slices) * kDenseSlice;
-    float sums[4] = {0};
+    const u32 slice = (u32)item % slices;
+    GLOBAL const FourFloats* const row = (GLOBAL const FourFloats*)(matrix + (item - slice) * kDenseSlice) + slice;
+    GLOBAL const FourFloats* const column = (GLOBAL const FourFloats*)vector + slice;
+    FourFloats sums = {0, 0, 0, 0};
     UNROLL
-    for (int k = 0; k < kDenseSlice; ++k) sums[k % 4] += row[k] * column[k];
-    parts[item] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (u64 k = 0; k < kDenseSlice / 4; ++k) sums = multiply_add(row[k * slices], column[k * slices], sums);
+    parts[item] = add_lanes(sums);
   }
 }
 

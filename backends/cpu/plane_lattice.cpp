@@ -82,18 +82,20 @@ class PlaneLattice final : public Lattice {
         [&](std::size_t plane) { sweep(summing(Pass::add_dissipation, dynamics, dissipation), plane, false); });
   }
 
-  void read_moments(MomentsOf which, std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
-    if (which == MomentsOf::sent) exchange_all();
-    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
-      const auto [density, j] = Physics<double>::moments_of(populations_of(cells[i], which).data());
-      moments[i] = {density, {j[kX], j[kY], j[kZ]}};
-    });
-    if (which == MomentsOf::sent) exchange_all();
+  void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
+    for (const bool sent : {true, false}) {
+      exchange_all();  // undoes the irregular links' streaming, and then does it again
+      parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
+        const auto [density, momentum] = Physics<double>::moments_of(populations_of(cells[i], sent).data());
+        if (sent) moments[i] = {};
+        moments[i].density += density / 2;
+        for (const Axis a : kAxes) moments[i].momentum[a] += momentum[a] / 2;
+      });
+    }
   }
 
   void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {
-    parallel_for(cells.size(), kCellsPerTask,
-                 [&](std::size_t i) { populations[i] = populations_of(cells[i], MomentsOf::arriving); });
+    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { populations[i] = populations_of(cells[i], false); });
   }
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
@@ -128,8 +130,7 @@ class PlaneLattice final : public Lattice {
   Storage* slots() { return static_cast<Storage*>(populations_); }
 
   // What was sent lies in the slots of the odd step that sent it.
-  Populations populations_of(CellIndex cell, MomentsOf which) {
-    const bool sent = which == MomentsOf::sent;
+  Populations populations_of(CellIndex cell, bool sent) {
     const PlaneLayout::Slots at = layout_.slots(cell, sent);
     Populations f;
     UNROLL

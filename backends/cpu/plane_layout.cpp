@@ -44,7 +44,6 @@ PlaneLayout::PlaneLayout(Backend& backend, const Cells& cells, bool walls_descen
   piece_ = Buffer<PieceIndex>(backend, block_count_ * kBlockCells);
   position_ = Buffer<u32>(backend, cells.count());
   block_links_.clear();
-  piece_.clear();
   parallel_ranges(planes_.size(), kBrickEdge, [&](std::size_t first, std::size_t last) {
     place_cells(cells, static_cast<int>(first));
     for (std::size_t plane = first; plane < last; ++plane) count_links(plane);
@@ -105,6 +104,10 @@ void PlaneLayout::place_cells(const Cells& cells, int first_plane) {
         for (const RowBrick& brick : brick_row) place(brick, line, next[layer]);
       }
     }
+  }
+  // Padding adds zeros to a piece, which must be one that no other thread is adding to.
+  for (std::size_t at : std::span(next).first(layers)) {
+    for (; at % kBlockCells != 0; ++at) piece_at[at] = piece_at[at - 1];
   }
 }
 

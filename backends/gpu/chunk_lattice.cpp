@@ -21,7 +21,10 @@ std::size_t max_threads(const GpuBackend& backend, Precision precision) {
 Grid chunk_grid(const GpuBackend& backend, std::size_t chunks, const LatticeOptions& options) {
   const Precision precision = options.precision;
   const std::size_t batches = chunk_capacity(backend, options) / kBatchCells;
-  const std::size_t rounds = divide_up(batches * kBatchCells, max_threads(backend, precision));
+  // Several small chunks share a multiprocessor, but only if their threads leave each other enough registers.
+  const bool is_small = batches * kBatchSlots * storage_bytes(precision) <= std::size_t{48} << 10;
+  const std::size_t rounds = std::min<std::size_t>(
+      divide_up(batches * kBatchCells, is_small ? 160 : max_threads(backend, precision)), kRounds);
   const std::size_t threads = divide_up(batches, rounds) * kBatchCells;
   return {chunks, threads, std::max(batches * kBatchSlots * storage_bytes(precision), threads * sizeof(PairSums))};
 }
@@ -82,20 +85,21 @@ class ChunkLattice final : public Lattice {
                           dynamics.rates<Real>(), layout_.piece, dissipation.values, dissipation.scale);
   }
 
-  void read_moments(MomentsOf which, std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
-    const bool sent = which == MomentsOf::sent;
-    set_streamed(!sent, !sent);
-    transfer("gather_moments", cells, moments, static_cast<u32>(sent));
+  void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
+    transfer(cells, moments, [&](std::size_t count, const auto&... buffers) {
+      for (const bool sent : {true, false}) {
+        set_streamed(!sent, !sent);
+        backend_.launch_array(kernel("add_half_moments"), count, buffers..., static_cast<u32>(sent));
+      }
+    });
   }
 
   void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {
-    set_streamed(true, true);
-    transfer("gather_populations", cells, populations);
+    transfer_populations("gather_populations", cells, populations);
   }
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
-    set_streamed(true, true);
-    transfer("scatter_populations", cells, populations);
+    transfer_populations("scatter_populations", cells, populations);
   }
 
  private:
@@ -131,10 +135,10 @@ class ChunkLattice final : public Lattice {
   }
 
   // Moves one value for each cell to the device if the values are const, and otherwise from it, through a small buffer.
-  template <class Value, class... Options>
-  void transfer(std::string_view name, std::span<const CellIndex> cells, std::span<Value> values, Options... options) {
+  template <class Value, class Launch>
+  void transfer(std::span<const CellIndex> cells, std::span<Value> values, const Launch& launch) {
     const std::size_t most =
-        std::min(cells.size(), std::clamp<std::size_t>(layout_.position_count() / 32, 4096, 1 << 20));
+        std::min(cells.size(), std::max<std::size_t>(2 * layout_.position_count() / sizeof(Value), 32768));
     Buffer<u32> on_device(backend_, most);
     Buffer<std::remove_const_t<Value>> staged(backend_, most);
     HostArray<u32> positions;
@@ -143,9 +147,17 @@ class ChunkLattice final : public Lattice {
       parallel_for(positions.size(), 16384, [&](std::size_t i) { positions[i] = layout_.position[cells[first + i]]; });
       on_device.write(positions);
       if constexpr (std::is_const_v<Value>) staged.write(values.subspan(first, positions.size()));
-      backend_.launch_array(kernel(name), positions.size(), populations_, on_device, staged, options...);
+      launch(positions.size(), populations_, on_device, staged);
       if constexpr (!std::is_const_v<Value>) staged.read(values.subspan(first, positions.size()));
     }
+  }
+
+  template <class Value>
+  void transfer_populations(std::string_view name, std::span<const CellIndex> cells, std::span<Value> values) {
+    set_streamed(true, true);
+    transfer(cells, values, [&](std::size_t count, const auto&... buffers) {
+      backend_.launch_array(kernel(name), count, buffers...);
+    });
   }
 
   GpuBackend& backend_;

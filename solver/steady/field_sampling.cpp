@@ -11,22 +11,18 @@ namespace pumice {
 namespace {
 
 constexpr std::size_t kPiecesPerTask = 2048;
+constexpr std::size_t kCellsPerTask = 65536;
 
-// The two differ by the force, so their mean is the velocity.
-constexpr std::array kHalves{MomentsOf::sent, MomentsOf::arriving};
-
-// Sets or completes the flow in some cells, with the part of the pressure that the density carries. It is the mean of
-// two steps: momentum that alternates from cell to cell and step to step takes thousands of steps to die out.
+// With the part of the pressure that the density carries. `moments` is scratch.
 template <class Real>
-void add_half(const StokesFlow& flow, MomentsOf which, std::span<const CellIndex> cells,
-              HostArray<CellMoments>& moments, std::span<CellFlow<Real>> field) {
+void read_flow(const StokesFlow& flow, std::span<const CellIndex> cells, HostArray<CellMoments>& moments,
+               std::span<CellFlow<Real>> field) {
   moments.resize(cells.size());
-  flow.lattice().read_moments(which, cells, moments);
-  const double velocity_scale = flow.dynamics().viscosity() / (2 * StokesFlow::kForce);
-  parallel_for(cells.size(), 16384, [&](std::size_t i) {
-    if (which == kHalves.front()) field[i] = {};
-    for (const Axis a : kAxes) field[i].velocity[a] += static_cast<Real>(velocity_scale * moments[i].momentum[a]);
-    field[i].pressure += static_cast<Real>(moments[i].density / (6 * StokesFlow::kForce));
+  flow.lattice().read_mean_moments(cells, moments);
+  const double velocity_scale = flow.dynamics().viscosity() / StokesFlow::kForce;
+  parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
+    for (const Axis a : kAxes) field[i].velocity[a] = static_cast<Real>(velocity_scale * moments[i].momentum[a]);
+    field[i].pressure = static_cast<Real>(moments[i].density / (3 * StokesFlow::kForce));
   });
 }
 
@@ -57,16 +53,14 @@ void complete_pressure(const FlowProblem& problem, std::span<CellFlow<Real>> fie
 
 template <class Real>
 HostArray<CellFlow<Real>> read_field_as(const StokesFlow& flow) {
-  constexpr std::size_t kCellsAtOnce = std::size_t{1} << 19;
   HostArray<CellFlow<Real>> field(flow.problem().cells().count());
   HostArray<CellIndex> cells;
   HostArray<CellMoments> moments;
-  for (const MomentsOf which : kHalves) {
-    for (std::size_t first = 0; first < field.size(); first += kCellsAtOnce) {
-      cells.resize(std::min(kCellsAtOnce, field.size() - first));
-      std::iota(cells.begin(), cells.end(), static_cast<CellIndex>(first));
-      add_half(flow, which, cells, moments, std::span(field).subspan(first));
-    }
+  const std::size_t at_once = std::max(field.size() / 16, kCellsPerTask);
+  for (std::size_t first = 0; first < field.size(); first += at_once) {
+    cells.resize(std::min(at_once, field.size() - first));
+    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { cells[i] = static_cast<CellIndex>(first + i); });
+    read_flow(flow, cells, moments, std::span(field).subspan(first));
   }
   complete_pressure<Real>(flow.problem(), field);
   return field;
@@ -105,7 +99,8 @@ double flux_error(const Cells& cells, const FlowField& field, Axis axis) {
   return std::max(most - mean, mean - least) / std::abs(mean);
 }
 
-FieldSettling::FieldSettling(const Cells& cells) : sample_(std::min<std::size_t>(cells.count(), 32768)) {
+FieldSettling::FieldSettling(const Cells& cells)
+    : sample_(std::min(cells.count(), std::clamp<std::size_t>(cells.count() / 64, 8192, 32768))) {
   // One cell at random from each of equal runs.
   std::mt19937 random(1);
   for (std::size_t i = 0; i < sample_.size(); ++i) {
@@ -120,7 +115,7 @@ void FieldSettling::look(const StokesFlow& flow) {
   next_look_ = flow.steps() + std::max<std::int64_t>(2, flow.steps() / 11);
   HostArray<CellMoments> moments;
   Snapshot& now = snapshots_.emplace_back(sample_.size());
-  for (const MomentsOf which : kHalves) add_half(flow, which, sample_, moments, std::span(now));
+  read_flow(flow, sample_, moments, std::span(now));
   if (snapshots_.size() <= 2 * kSpan) return;
 
   const auto change = [&](const Snapshot& from, const Snapshot& to) {

@@ -21,19 +21,20 @@ class Rays {
 
   // The length of the chord through a voxel along the normal of the nearest wall.
   [[nodiscard]] double width_at(const Int3& voxel) const {
-    Vector normal{};
-    Vector nearest{};
+    std::vector<std::pair<double, Vector>> rays;
     double least = std::ranges::max(mask_.size());
     for (int i = 0; i < 27; ++i) {
       const Int3 step{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
       if (step == Int3{}) continue;
       const Vector direction = unit({1.0 * step[kX], 1.0 * step[kY], 1.0 * step[kZ]});
-      const double distance = to_wall(voxel, direction, 4 * least);
-      for (const Axis a : kAxes) normal[a] += direction[a] / std::pow(distance, 6);
-      if (distance <= least) least = distance, nearest = direction;
+      least = std::min(least, rays.emplace_back(to_wall(voxel, direction, 4 * least), direction).first);
+    }
+    Vector normal{};
+    for (const auto& [distance, direction] : rays) {
+      for (const Axis a : kAxes) normal[a] += direction[a] * std::pow(std::max(least / distance, 0.25), 6);
     }
     // Midway between two walls their pulls cancel.
-    const Vector forward = norm(normal) * std::pow(least, 6) > 0.5 ? unit(normal) : nearest;
+    const Vector forward = norm(normal) > 0.5 ? unit(normal) : std::ranges::min(rays).second;
     const double longest = std::ranges::max(mask_.size());
     return to_wall(voxel, forward, longest) + to_wall(voxel, {-forward[kX], -forward[kY], -forward[kZ]}, longest);
   }

@@ -23,7 +23,7 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
   if (cells == 0) return {0, 0};
   const double share = cells / static_cast<double>(pores.fluid_count());
   const double pieces = share * static_cast<double>(pores.piece_count());
-  const double graph = 4 * pieces + sizeof(Edge) * share * static_cast<double>(pores.contact_count());
+  const double graph = (4 + 12 * sizeof(Edge)) * pieces;  // a piece has 9 neighbours in a rock, and 18 in the open
   const double links = 2.5 * face_cells(pores, cells);
   const bool on_cpu = device.backend == BackendKind::cpu;
 

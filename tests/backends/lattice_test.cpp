@@ -68,7 +68,7 @@ class Trial {
     nothing_added.clear();
     mass.values.clear();
     lattice->advance(dynamics_, 1);
-    state_of(*lattice, domain_.cells);
+    sent_moments(*lattice, domain_.cells);
     lattice->advance_and_measure(dynamics_, nothing_added, mass);
     lattice->advance(dynamics_, kPairsTaken - 2);
     return state_of(*lattice, domain_.cells);

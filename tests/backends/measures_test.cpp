@@ -10,12 +10,6 @@ namespace {
 
 const Dynamics kDynamics{0.8, 3.0 / 16, {1e-3, 2e-3, -1.5e-3}};
 
-std::vector<CellMoments> moments_of(Lattice& lattice, const Cells& cells, MomentsOf which) {
-  std::vector<CellMoments> moments(cells.count());
-  lattice.read_moments(which, all_cells(cells), moments);
-  return moments;
-}
-
 std::vector<double> by_piece(const PieceSums& sums) {
   std::vector<i64> fixed(sums.values.size());
   sums.values.read(fixed);
@@ -48,14 +42,14 @@ TEST_CASE("a measured pair adds the density, and returns the sums of its flow") 
       lattice->fill({});
       lattice->advance(kDynamics, 2);
       double first_power = 0;
-      for (const CellMoments& cell : moments_of(*lattice, cells, MomentsOf::arriving)) {
+      for (const CellMoments& cell : arriving_moments(*lattice, cells)) {
         for (const Axis a : kAxes) first_power += cell.momentum[a] * kDynamics.force[a];
       }
 
       PieceSums mass = empty_sums(*target.backend, cells);
       const PairSums sums = lattice->advance_and_measure(kDynamics, Buffer<float>(*target.backend, added), mass)();
       // The second collision kept each cell's density, and added the force to its momentum.
-      const std::vector<CellMoments> sent = moments_of(*lattice, cells, MomentsOf::sent);
+      const std::vector<CellMoments> sent = sent_moments(*lattice, cells);
       const std::vector<double> piece_mass = by_piece(mass);
       PairSums expected{};
       double worst_piece = 0;
@@ -103,7 +97,7 @@ TEST_CASE("flow between plates has its dissipation, and a change of viscosity le
       CHECK(relative_error(piece, 1e-6 * y_squared / dynamics.viscosity()) < 1e-9);
 
     lattice->advance(dynamics, 1);
-    const CellMoments middle = moments_of(*lattice, cells, MomentsOf::arriving)[cells.cell_at({0, 3, 0})];
+    const CellMoments middle = arriving_moments(*lattice, cells)[cells.cell_at({0, 3, 0})];
     CHECK(relative_error(middle.momentum[kX] + 0.5e-3, 1e-3 * 3.5 * 4.5 / (2 * dynamics.viscosity())) < 1e-9);
   }
 }

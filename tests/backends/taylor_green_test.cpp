@@ -48,8 +48,7 @@ double velocity_error(Backend& backend, int edge) {
   const int pairs = edge * edge / 8;
   lattice->advance(dynamics, pairs);
 
-  std::vector<CellMoments> moments(cells.size());
-  lattice->read_moments(MomentsOf::arriving, cells, moments);
+  const std::vector<CellMoments> moments = arriving_moments(*lattice, domain.cells);
   double squares = 0;
   for (const CellIndex cell : cells) {
     const CellMoments exact = vortex.at(domain.cells.voxel_at(cell), 2 * pairs);

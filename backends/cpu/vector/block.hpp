@@ -15,38 +15,42 @@ class Block {
   static constexpr int kVectors = kBlockCells / L::kCount;
 
   explicit Block(const PlaneStreams& plane) : rest_(static_cast<Storage*>(plane.rest)), links_(plane.blocks) {
-    for (int k = 0; k < kLinks; ++k)
+    for (int k = 0; k < kLinks; ++k) {
       end_[k] = {static_cast<Storage*>(plane.links[k]), static_cast<Storage*>(plane.walls[k])};
+    }
   }
 
-  // Moves on to the next block, of which `cells` are not padding. The padding is set to 0.
+  // The populations of vector `v` of the block: those that arrive, until a collision replaces them.
+  Vector* cells(int v) { return f_[v]; }
+
+  // Takes the next block, of which `cells` are not padding. The padding is set to 0.
   void unpack(std::size_t cells) {
-    for (int v = 0; v < kVectors; ++v) slots_[v][0] = L::load(rest_ + v * L::kCount);
+    constexpr auto kScale = 1 / kStorageScale<Storage>;
+    for (int v = 0; v < kVectors; ++v) f_[v][0] = L::load(rest_ + v * L::kCount) * kScale;
     for (int k = 0; k < kLinks; ++k) {
-      Cursor at = start_[k] = end_[k];
-      for_each_vector(k, [&](int v, unsigned linked) {
-        slots_[v][k + 1] = L::merge(linked, at.links, at.walls);
-        at.skip(linked);
+      Vector* const arriving = &f_[0][opposite(k + 1)];
+      start_[k] = end_[k];
+      end_[k] = for_each_vector(k, [&](int v, unsigned linked, const Cursor& at) {
+        arriving[v * kDirections] = L::merge(linked, at.links, at.walls) * kScale;
       });
-      end_[k] = at;
     }
     for (std::size_t cell = cells; cell < kBlockCells; ++cell) {
-      for (Vector& slot : slots_[cell / L::kCount]) slot[cell % L::kCount] = 0;
+      for (Vector& f : f_[cell / L::kCount]) f[cell % L::kCount] = 0;
     }
   }
 
-  void pack() {
-    for (int v = 0; v < kVectors; ++v) L::store(rest_ + v * L::kCount, slots_[v][0]);
+  // Stores the populations as sent, or else as still arriving.
+  void pack(bool sent) {
+    for (int v = 0; v < kVectors; ++v) L::store(rest_ + v * L::kCount, f_[v][0] * kStorageScale<Storage>);
     for (int k = 0; k < kLinks; ++k) {
       Storage* const links_after = end_[k].links;
       Storage* const walls_after = L::kWallStep > 0 ? end_[k].walls : end_[k].walls - L::kCount;
       Storage overrun[2][L::kCount];
       std::memcpy(overrun[0], links_after, sizeof overrun[0]);
       std::memcpy(overrun[1], walls_after, sizeof overrun[1]);
-      Cursor at = start_[k];
-      for_each_vector(k, [&](int v, unsigned linked) {
-        L::split(linked, slots_[v][k + 1], at.links, at.walls);
-        at.skip(linked);
+      const Vector* const leaving = &f_[0][sent ? k + 1 : opposite(k + 1)];
+      for_each_vector(k, [&](int v, unsigned linked, const Cursor& at) {
+        L::split(linked, leaving[v * kDirections] * kStorageScale<Storage>, at.links, at.walls);
       });
       std::memcpy(links_after, overrun[0], sizeof overrun[0]);
       std::memcpy(walls_after, overrun[1], sizeof overrun[1]);
@@ -73,43 +77,35 @@ class Block {
     for (int k = 0; k < kLinks / kShares; ++k) __builtin_prefetch(share[k].walls + L::kWallStep * offset, 1);
   }
 
-  // The populations that arrived at vector `v` of the block.
-  [[gnu::always_inline]] void arrived(int v, Vector (&f)[kDirections]) const {
-    UNROLL
-    for (int q = 0; q < kDirections; ++q) f[opposite(q)] = slots_[v][q] * (1 / kStorageScale<Storage>);
-  }
-
-  // Stores them as sent, or else as still arriving.
-  template <bool sent>
-  [[gnu::always_inline]] void put(int v, const Vector (&f)[kDirections]) {
-    UNROLL
-    for (int q = 0; q < kDirections; ++q) slots_[v][q] = f[sent ? q : opposite(q)] * kStorageScale<Storage>;
-  }
-
  private:
   struct Cursor {
     Storage* links;
     Storage* walls;
-
-    [[gnu::always_inline]] void skip(unsigned linked) {
-      const std::ptrdiff_t count = __builtin_popcount(linked);
-      links += count;
-      walls += L::kWallStep * (L::kCount - count);
-    }
   };
 
+  // Calls body(v, link bits, where its values lie) for each vector of direction k + 1. Returns where the block ends.
   template <class Body>
-  [[gnu::always_inline]] void for_each_vector(int k, const Body& body) const {
-    constexpr int kPerWord = 64 / L::kCount;
+  [[gnu::always_inline]] Cursor for_each_vector(int k, const Body& body) const {
+    using Bits = std::conditional_t<(L::kCount > 8), u16, u8>;
+    const Cursor start = start_[k];
+    const auto* const words = reinterpret_cast<const std::byte*>(&links_->linked[0][k]);
+    std::ptrdiff_t links = 0;  // one count serves both streams
+    const auto cursor = [&](int v) {
+      return Cursor{start.links + links, start.walls + L::kWallStep * (v * L::kCount - links)};
+    };
     UNROLL
-    for (int word = 0; word < kBlockWords; ++word) {
-      const u64 linked = links_->linked[word][k];
-      UNROLL
-      for (int v = 0; v < kPerWord; ++v) body(word * kPerWord + v, linked >> (v * L::kCount) & ((1U << L::kCount) - 1));
+    for (int v = 0; v < kVectors; ++v) {
+      const int cell = v * L::kCount;
+      Bits bits = 0;
+      std::memcpy(&bits, words + cell / 64 * sizeof links_->linked[0] + cell % 64 / 8, sizeof bits);
+      const unsigned linked = bits >> cell % 8 & ((1U << L::kCount) - 1);
+      body(v, linked, cursor(v));
+      links += __builtin_popcountl(linked);
     }
+    return cursor(kVectors);
   }
 
-  Vector slots_[kVectors][kDirections];
+  Vector f_[kVectors][kDirections];
   Cursor start_[kLinks];
   Cursor end_[kLinks];
   Storage* rest_;

@@ -108,8 +108,12 @@ struct Lanes {
 
   FUNCTION Vector merge(unsigned linked, const Storage* links, const Storage* walls) {
     const Control control = kPermutations.to_cells[linked].load();
-    const Control sorted = control < 0 ? Control(load(links)) : Control(load(walls - kCount));
-    return permute(Vector(sorted), kVectorBytes == 32 ? control : control & 0xf);
+#ifdef __AVX2__
+    return permute(Vector(_mm256_blendv_ps(__m256(load(walls - kCount)), __m256(load(links)), __m256(control))),
+                   control);
+#else
+    return permute(Vector(control < 0 ? Control(load(links)) : Control(load(walls - kCount))), control & 0xf);
+#endif
   }
 
   FUNCTION void split(unsigned linked, Vector values, Storage* links, Storage* walls) {

@@ -17,7 +17,7 @@ class PlaneSweep {
       const std::size_t cells = plane_.cells - first < kBlockCells ? plane_.cells - first : kBlockCells;
       block_.unpack(cells);
       update_block(plane_.piece + first, cells);
-      if constexpr (pass != Pass::add_dissipation) block_.pack();
+      if constexpr (pass != Pass::add_dissipation) block_.pack(pass != Pass::change_viscosity);
       block_.step_past();
     }
     for (int lane = 0; lane < L::kCount; ++lane) {
@@ -52,10 +52,7 @@ class PlaneSweep {
     }
     for (int v = 0; v < Block<Storage>::kVectors; ++v) {
       block_.prefetch(v);
-      Vector f[kDirections];
-      block_.arrived(v, f);
-      update(f, rates, reinterpret_cast<Vector*>(by_cell)[v], sums);
-      block_.template put<pass != Pass::change_viscosity>(v, f);
+      update(block_.cells(v), rates, reinterpret_cast<Vector*>(by_cell)[v], sums);
     }
     if constexpr (pass == Pass::first_measured_step) add(power_, sums.power);
     if constexpr (pass == Pass::second_measured_step) {
@@ -74,11 +71,16 @@ class PlaneSweep {
     if constexpr (pass == Pass::second_measured_step || pass == Pass::add_dissipation) {
       i64* const totals = sweep_.piece_sums;
       const Scalar scale = sweep_.piece_sum_scale;
-      for (std::size_t cell = 0; cell < cells; ++cell) totals[piece[cell]] += static_cast<i64>(by_cell[cell] * scale);
+      // Neighbours often share a piece, and would wait for each other's sum.
+      for (int cell = 0; cell < kBlockCells / 4; ++cell) {
+        UNROLL
+        for (int at = 0; at < kBlockCells; at += kBlockCells / 4)
+          totals[piece[cell + at]] += static_cast<i64>(by_cell[cell + at] * scale);
+      }
     }
   }
 
-  [[gnu::always_inline]] void update(Vector (&f)[kDirections], const typename P::Relaxation& rates, Vector& by_cell,
+  [[gnu::always_inline]] void update(Vector* f, const typename P::Relaxation& rates, Vector& by_cell,
                                      BlockSums& sums) const {
     if constexpr (pass == Pass::change_viscosity) {
       P::change_viscosity(f, rates, static_cast<Scalar>(sweep_.ratio));

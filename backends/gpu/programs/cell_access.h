@@ -48,16 +48,18 @@ ARRAY_KERNEL(add_cell_dissipation, GLOBAL const storage* populations, struct Rel
   }
 }
 
-// With `sent`, a slot holds what was sent along its link, and not what arrives against it.
-ARRAY_KERNEL(gather_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments,
+// First with `sent`, when a slot holds what was sent along its link and not what arrives against it. Then without.
+ARRAY_KERNEL(add_half_moments, GLOBAL const storage* populations, GLOBAL const u32* positions, GLOBAL double* moments,
              u32 sent) {
   FOR_EACH (i) {
     real f[kDirections];
     read_cell(populations, positions[i], f);
     const struct Moments m = moments_of(f);
-    moments[4 * i] = m.density;
+    GLOBAL double* const mean = moments + 4 * i;
+    mean[0] = sent ? m.density / 2 : mean[0] + m.density / 2;
     UNROLL
-    for (int axis = 0; axis < 3; ++axis) moments[4 * i + 1 + axis] = sent ? -m.momentum[axis] : m.momentum[axis];
+    for (int axis = 0; axis < 3; ++axis)
+      mean[1 + axis] = sent ? -m.momentum[axis] / 2 : mean[1 + axis] + m.momentum[axis] / 2;
   }
 }
 

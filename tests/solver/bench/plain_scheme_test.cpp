@@ -16,8 +16,7 @@ TEST_CASE("the plain scheme computes the same flow as the lattice") {
   const auto lattice = cpu_backend().make_lattice(domain, {});
   lattice->fill({});
   lattice->advance(dynamics, 3);
-  std::vector<CellMoments> expected(domain.cells.count());
-  lattice->read_moments(MomentsOf::sent, all_cells(domain.cells), expected);
+  const std::vector<CellMoments> expected = sent_moments(*lattice, domain.cells);
 
   for (Backend* backend : backends()) {
     bench::PlainScheme plain(*backend, domain.cells);

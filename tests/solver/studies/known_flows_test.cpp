@@ -7,6 +7,7 @@
 #include "geometry/shapes.hpp"
 #include "platform/errors.hpp"
 #include "tests/solver/studies/study.hpp"
+#include "tests/support/files.hpp"
 
 namespace pumice::test {
 namespace {
@@ -56,32 +57,42 @@ TEST_CASE("an empty duct of 12 x 10 has the permeability of an independent solve
 }
 
 // Zick and Homsy (1982), J. Fluid Mech. 115, 13, table 2: the drag K, with k = 2 a^2 / (9 c K).
-TEST_CASE("sphere arrays are within 2 % of Zick and Homsy") {
-  struct Array {
-    SphereLattice lattice;
-    int spheres;
-    double solid_fraction;
-    double drag;
-  };
-  constexpr double kDiameter = 48;
-  for (const Array& array : {Array{SphereLattice::sc, 1, 0.125, 4.292},
-                             {SphereLattice::sc, 1, 0.343, 15.4},
-                             {SphereLattice::sc, 1, 0.5236, 42.1},
-                             {SphereLattice::bcc, 2, 0.216, 7.739},
-                             {SphereLattice::bcc, 2, 0.45, 31.7},
-                             {SphereLattice::bcc, 2, 0.6, 88.9},
-                             {SphereLattice::fcc, 4, 0.216, 7.758},
-                             {SphereLattice::fcc, 4, 0.45, 33.5},
-                             {SphereLattice::fcc, 4, 0.6, 108}}) {
-    const double radius_per_edge = std::cbrt(3 * array.solid_fraction / (4 * std::numbers::pi * array.spheres));
-    const int edge = static_cast<int>(std::lround(kDiameter / 2 / radius_per_edge));
+struct SphereArray {
+  SphereLattice lattice;
+  double solid_fraction;
+  double drag;
+};
+
+void check_arrays(double diameter, const std::vector<SphereArray>& arrays) {
+  for (const SphereArray& array : arrays) {
+    const int spheres = 1 << static_cast<int>(array.lattice);
+    const double radius_per_edge = std::cbrt(3 * array.solid_fraction / (4 * std::numbers::pi * spheres));
+    const int edge = static_cast<int>(std::lround(diameter / 2 / radius_per_edge));
     const double expected = 2 * std::pow(radius_per_edge * edge, 2) / (9 * array.solid_fraction * array.drag);
     const double found =
         along(kX, sphere_array(array.lattice, array.solid_fraction, edge), Boundaries::periodic).permeability_voxel2;
-    MESSAGE(fmt::format("{} spheres a cell, solid fraction {}, edge {}: {:+.2f} %", array.spheres, array.solid_fraction,
-                        edge, 100 * (found / expected - 1)));
+    MESSAGE(fmt::format("{} spheres a cell, solid fraction {}, edge {}: {:+.2f} %", spheres, array.solid_fraction, edge,
+                        100 * (found / expected - 1)));
     CHECK(relative_error(found, expected) < 0.02);
   }
+}
+
+TEST_CASE("open sphere arrays are within 2 % of Zick and Homsy at 48 voxels a diameter") {
+  using enum SphereLattice;
+  check_arrays(48, {{sc, 0.125, 4.292}, {sc, 0.216, 7.442}, {bcc, 0.216, 7.739}, {fcc, 0.216, 7.758}});
+}
+
+TEST_CASE("dense and touching sphere arrays are within 2 % of Zick and Homsy at 200 voxels a diameter" *
+          doctest::skip(!long_tests_wanted())) {
+  using enum SphereLattice;
+  check_arrays(200, {{sc, 0.343, 15.4},
+                     {sc, 0.5236, 42.1},
+                     {bcc, 0.45, 31.7},
+                     {bcc, 0.6, 88.9},
+                     {bcc, 0.6802, 163},
+                     {fcc, 0.45, 33.5},
+                     {fcc, 0.6, 108},
+                     {fcc, 0.7405, 435}});
 }
 
 TEST_CASE("the permeability does not depend on the relaxation time, unless the collision is BGK") {
