@@ -14,7 +14,7 @@ constexpr int kMaxIterations = 2000;
 // What float32 potentials can give.
 constexpr double kLeastError = 1e-6;
 // A flat contact has 1/6 of lattice weight for each face. The rest makes up for the stiffness of piecewise constants.
-const float kCoarseFactor = std::atof(std::getenv("CF") ? std::getenv("CF") : "2.5") / 6;
+constexpr float kCoarseFactor = 1.8F / 6;
 
 // The operator of kernels/diffusion.h on the device.
 struct Stencils {
