@@ -23,7 +23,7 @@ PendingFile::~PendingFile() {
   unlink(draft_.c_str());
 }
 
-std::size_t PendingFile::write_bytes(std::size_t offset, std::span<const std::byte> bytes) {
+std::size_t PendingFile::write_bytes(std::size_t offset, std::span<const std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t count = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count < 0 && errno == EINTR) continue;

@@ -29,7 +29,7 @@ class PendingFile {
   [[noreturn]] void fail() const;
 
  private:
-  std::size_t write_bytes(std::size_t offset, std::span<const std::byte> bytes);
+  std::size_t write_bytes(std::size_t offset, std::span<const std::byte> bytes) const;
 
   std::filesystem::path path_;
   std::filesystem::path draft_;

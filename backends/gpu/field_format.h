@@ -1,5 +1,7 @@
 // How the field kernels divide their work among a GPU's threads. The host and the programs both read this.
 
+// NOLINTBEGIN(modernize-macro-to-enum): also OpenCL C.
+
 #define FIELD_THREADS 256
 #define FIELD_KERNEL(name, parameters...) BOUNDED_KERNEL(FIELD_THREADS, 1, name, parameters)
 
@@ -44,3 +46,5 @@ struct VoxelGather {
   u64 strides[3];
   u64 first_three[3];  // the input's components that become the first three
 };
+
+// NOLINTEND(modernize-macro-to-enum)

@@ -32,6 +32,7 @@ FRAME_MIDDLE(64)
 
 // The 3 x 3 x 3 median, in the three stages of a stencil: see kernels/fields/stencils.h. A row or a plane is its values
 // in order, and then a NaN if there is one.
+// NOLINTNEXTLINE(performance-enum-size): also OpenCL C
 #define STENCIL_SIZES(name, row, plane) enum { name##_row_size = (row), name##_plane_size = (plane) }
 STENCIL_SIZES(median, 4, 10);
 

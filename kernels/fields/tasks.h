@@ -3,9 +3,7 @@
 #include "kernels/fields/reciprocal.h"
 
 // What lies beyond the faces of the box: the values of Borders.
-#define ZERO_BORDERS 0
-#define EDGE_BORDERS 1
-#define PERIODIC_BORDERS 2
+enum { ZERO_BORDERS, EDGE_BORDERS, PERIODIC_BORDERS };  // NOLINT(performance-enum-size): also OpenCL C
 
 struct StencilBox {
   int width;  // the values in a row

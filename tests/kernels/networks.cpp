@@ -9,13 +9,14 @@
 #include "kernels/dialect.h"
 
 namespace pumice::test {
-namespace {
 
 using lanes = u64;
-FUNCTION lanes smaller(lanes a, lanes b) { return a & b; }
-FUNCTION lanes larger(lanes a, lanes b) { return a | b; }
+inline lanes smaller(lanes a, lanes b) { return a & b; }
+inline lanes larger(lanes a, lanes b) { return a | b; }
 
 #include "kernels/fields/networks.h"
+
+namespace {
 
 constexpr lanes kOnes = ~lanes{0};
 

@@ -74,7 +74,7 @@ void write_with_vtk(const fs::path& path, bool on_cells, int encoding, int compr
   writer->SetInputData(image);
   writer->SetFileName(path.c_str());
   writer->SetDataMode(std::min(encoding, 2));
-  writer->SetEncodeAppendedData(static_cast<int>(encoding == 3));
+  writer->SetEncodeAppendedData(encoding == 3);
   writer->SetCompressorType(compressor);
   writer->SetBlockSize(256);
   writer->SetHeaderType(on_cells ? 32 : 64);
