@@ -10,7 +10,9 @@ enum { kOpenAhead = 1, kOpenBehind = 2, kEndAhead = 4, kEndBehind = 8, kConducta
 
 #define DIFFUSION_OPERATOR GLOBAL const struct Stencil *stencils, GLOBAL const u8 *sides
 
-FUNCTION float end_conductance(u32 side) { return (float)((side & kEndAhead) / 2 + (side & kEndBehind) / 4); }
+FUNCTION float has(u32 side, u32 bit) { return (side & bit) != 0 ? 1 : 0; }
+
+FUNCTION float end_conductance(u32 side) { return 2 * (has(side, kEndAhead) + has(side, kEndBehind)); }
 
 FUNCTION float outflow_at(u64 cell, DIFFUSION_OPERATOR, GLOBAL const float* psi) {
   const struct Stencil stencil = stencils[cell];
@@ -24,7 +26,7 @@ FUNCTION float jacobi_step(u32 side) { return 0.85F / (float)(side >> kConductan
 
 // The residual for psi = 0.
 ARRAY_KERNEL(diffusion_source, GLOBAL const u8* sides, GLOBAL float* residual) {
-  FOR_EACH (cell) residual[cell] = (float)((sides[cell] & kOpenBehind) / 2 - (sides[cell] & kOpenAhead));
+  FOR_EACH (cell) residual[cell] = has(sides[cell], kOpenBehind) - has(sides[cell], kOpenAhead);
 }
 
 // The sum over faces of conductance times the potential's drop squared. It is least at the solution, where it equals

@@ -30,7 +30,7 @@ inline constexpr int kVectorBytes = 16;
 
 template <class Element, int bytes = kVectorBytes>
 struct VectorOf {
-  typedef Element Type __attribute__((vector_size(bytes)));  // NOLINT(modernize-use-using): GCC drops the attribute
+  typedef Element Type __attribute__((vector_size(bytes)));  // GCC drops the attribute from an alias
 };
 
 template <class Storage>
