@@ -11,8 +11,8 @@
 namespace pumice::test {
 
 using lanes = u64;
-inline lanes smaller(lanes a, lanes b) { return a & b; }
-inline lanes larger(lanes a, lanes b) { return a | b; }
+constexpr auto smaller = [](lanes a, lanes b) { return a & b; };
+constexpr auto larger = [](lanes a, lanes b) { return a | b; };
 
 #include "kernels/fields/networks.h"
 
