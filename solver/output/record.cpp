@@ -15,8 +15,12 @@ std::vector<std::string> RunRecord::notes() const {
   for (const AxisResult& along : result.axes) {
     const char* axis = axis_name(along.axis);
     if (!along.converged) {
-      notes.push_back(fmt::format("Along {} the run has not converged to {} in {} steps. Raise `solver.max_steps`.",
-                                  axis, fmt::format("{:g} %", 100 * options.tolerance), along.steps));
+      const char* const cure =
+          along.steps + 2 > options.solver.max_steps
+              ? "Raise `solver.max_steps`."
+              : "Rounding holds it back: raise `permeability.tolerance`, or `solver.precision` if memory allows.";
+      notes.push_back(fmt::format("Along {} the run has not converged to {:g} % in {} steps. {}", axis,
+                                  100 * options.tolerance, along.steps, cure));
     }
     if (along.cells > 0 && along.precision != options.solver.precision) {
       notes.push_back(

@@ -20,6 +20,17 @@ TEST_CASE_FIXTURE(Shell, "the program tells its version, its commands and its de
   CHECK(pumice("rnu rock.yaml").exit == 2);
 }
 
+TEST_CASE_FIXTURE(Shell, "bench measures a case beside its baselines, and leaves nothing behind") {
+  write_rock(duct_along_y());
+  const auto before = snapshot(folder.path());
+  const Outcome outcome =
+      pumice("bench rock.yaml --backend cpu --mirror 40 --only kernels,run --json", "export TMPDIR=$PWD;");
+  CHECK(outcome.exit == 0);
+  check_mentions(outcome.out,
+                 {"40 x 40 x 40", "device copy", "src[adjacency[i]]", "MFLUPS", "bytes_per_cell", "process_s"});
+  CHECK(snapshot(folder.path()) == before);
+}
+
 TEST_CASE_FIXTURE(Shell, "check shows the sample and writes nothing") {
   write_rock(duct_along_y());
   const auto before = snapshot(folder.path());
