@@ -108,8 +108,8 @@ class CpuBackend final : public Backend {
 
 InstructionSet best_instruction_set() {
 #ifdef __x86_64__
-  if (static_cast<bool>(__builtin_cpu_supports("x86-64-v4"))) return InstructionSet::avx512;
-  if (static_cast<bool>(__builtin_cpu_supports("x86-64-v3"))) return InstructionSet::avx2;
+  if (__builtin_cpu_supports("x86-64-v4")) return InstructionSet::avx512;
+  if (__builtin_cpu_supports("x86-64-v3")) return InstructionSet::avx2;
 #endif
   return InstructionSet::basic;
 }

@@ -41,7 +41,8 @@ PlaneLayout::PlaneLayout(Backend& backend, const Cells& cells, bool walls_descen
   size_planes(cells);
   block_links_ = Buffer<BlockLinks>(backend, block_count_);
   block_starts_ = Buffer<BlockStart>(backend, block_count_);
-  piece_ = Buffer<PieceIndex>(backend, block_count_ * kBlockCells);
+  piece_ = Buffer<PieceIndex>(backend, (block_count_ + 1) * kBlockCells);
+  piece_.write(std::array<PieceIndex, kBlockCells>{}, block_count_ * kBlockCells);
   position_ = Buffer<u32>(backend, cells.count());
   block_links_.clear();
   parallel_ranges(planes_.size(), kBrickEdge, [&](std::size_t first, std::size_t last) {

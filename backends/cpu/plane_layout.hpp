@@ -27,7 +27,7 @@ class PlaneLayout {
   [[nodiscard]] const std::vector<Plane>& planes() const { return planes_; }
   [[nodiscard]] std::size_t slot_count() const { return slot_count_; }
 
-  [[nodiscard]] PlaneStreams streams(std::size_t plane, bool odd_step, std::byte* populations,
+  [[nodiscard]] PlaneStreams streams(std::size_t index, bool odd_step, std::byte* populations,
                                      std::size_t value_bytes) const;
 
   // Which plane a cell lies in.
@@ -55,7 +55,7 @@ class PlaneLayout {
 
   void size_planes(const Cells& cells);
   void place_cells(const Cells& cells, int first_plane);
-  void count_links(std::size_t plane);
+  void count_links(std::size_t index);
 
   Axis across_;  // the longer of y and z, so that a flat box still has many planes to share out
   bool walls_descend_;

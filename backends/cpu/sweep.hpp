@@ -26,7 +26,7 @@ struct PlaneStreams {
   void* links[kLinks];
   void* walls[kLinks];  // the first value, or just past it if the walls descend
   const BlockLinks* blocks;
-  const PieceIndex* piece;  // of each cell
+  const PieceIndex* piece;  // of each cell; one more block may be read
   std::size_t cells;
 };
 

@@ -59,9 +59,12 @@ std::vector<cl::Device> all_devices() {
 
 // GPUs first, since the first platform may be one that runs on the CPU.
 std::vector<cl::Device> usable_devices() {
-  std::vector<cl::Device> devices = all_devices();
-  std::erase_if(devices, std::not_fn(is_usable));
-  std::ranges::stable_partition(devices, is_gpu);
+  const std::vector<cl::Device> all = all_devices();
+  std::vector<cl::Device> devices;
+  for (const bool gpu : {true, false}) {
+    std::ranges::copy_if(all, std::back_inserter(devices),
+                         [&](const cl::Device& device) { return is_gpu(device) == gpu && is_usable(device); });
+  }
   return devices;
 }
 

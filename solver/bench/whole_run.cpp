@@ -18,17 +18,29 @@
 namespace pumice::bench {
 namespace {
 
+// As the program was started with it: the Khronos OpenCL loader cuts OCL_ICD_FILENAMES short, in place.
+const std::vector<std::string> kEnvironment = [] {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
+  return variables;
+}();
+
+std::vector<char*> as_c_array(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
 // Runs this program again, with its summary discarded.
 void run_self(std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  std::vector<std::string> variables = kEnvironment;
+  const std::vector<char*> arguments = as_c_array(words);
+  const std::vector<char*> environment = as_c_array(variables);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t child = 0;
-  const int failure = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+  const int failure = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   int status = 0;
   if (failure != 0 || waitpid(child, &status, 0) != child || status != 0) {
@@ -53,6 +65,9 @@ Row time_process(const Setup& setup, std::string name, const std::string& fields
 
   const auto result = nlohmann::json::parse(std::ifstream(folder / kResultName));
   std::filesystem::remove_all(folder);
+  if (result["device"] != device.name) {
+    throw ResourceError("The benchmark's run took another device than " + device.name + ".");
+  }
   for (const std::string part : {"read", "setup", "solve", "write"})
     row.figures.push_back({part + "_s", result["seconds"][part]});
   row.figures.push_back({"steps", result["steps"]});

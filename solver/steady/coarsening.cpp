@@ -56,7 +56,7 @@ Graph finest_graph(const FlowDomain& domain, std::span<const IrregularLink> link
     contacts.push_back({ends[0].piece, {ends[1].piece, link_weight}});
     contacts.push_back({ends[1].piece, {ends[0].piece, link_weight}});
   }
-  std::ranges::stable_sort(contacts, {}, &Contact::from);
+  std::ranges::sort(contacts, {}, &Contact::from);
 
   const std::span pieces = domain.cells.pieces();
   Graph graph = build_graph(pieces.size(), [&](PieceIndex p, RowBuilder& row) {

@@ -45,7 +45,7 @@ HostArray<float> dense_inverse(const Graph& graph, std::span<const float> anchor
     };
     const Eigen::VectorXd x = centred(factors.solve(centred(Eigen::VectorXd::Unit(nodes, static_cast<int>(row)))));
     float* const values = &inverse[row * row_length];
-    std::fill(std::copy(x.begin(), x.end(), values), values + row_length, 0);
+    std::fill(std::copy_n(x.data(), nodes, values), values + row_length, 0);
   });
   return inverse;
 }

@@ -67,9 +67,10 @@ HostArray<CellFlow<Real>> read_field_as(const StokesFlow& flow) {
 }
 
 // If changes shrink by a constant factor, this much is still to come after the `last`. The margins are empirical.
+// The least share allows for a slow decay that a fast one has only just uncovered.
 double remaining_change(double before, double last) {
   const double factor = last < 0.9 * before ? last / before : 0.9;
-  return last * std::max(0.7, 2 * factor / (1 - factor));
+  return last * std::max(1.2, 2 * factor / (1 - factor));
 }
 
 }  // namespace

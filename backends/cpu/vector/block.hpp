@@ -69,6 +69,7 @@ class Block {
     constexpr int kShares = kVectors / kLines;  // of one line of every stream
     const int offset = (v / kShares + 1) * kLine;
     __builtin_prefetch(rest_ + kBlockCells + offset, 1);
+    __builtin_prefetch(reinterpret_cast<const std::byte*>(links_ + 2) + v * sizeof(BlockLinks) / kVectors);
     const Cursor* const share = end_ + v % kShares * (kLinks / kShares);
     UNROLL
     for (int k = 0; k < kLinks / kShares; ++k) __builtin_prefetch(share[k].links + offset, 1);

@@ -52,6 +52,7 @@ class PlaneSweep {
     }
     for (int v = 0; v < Block<Storage>::kVectors; ++v) {
       block_.prefetch(v);
+      prefetch_pieces(piece + kBlockCells + v * L::kCount);
       update(block_.cells(v), rates, reinterpret_cast<Vector*>(by_cell)[v], sums);
     }
     if constexpr (pass == Pass::first_measured_step) add(power_, sums.power);
@@ -76,6 +77,18 @@ class PlaneSweep {
         UNROLL
         for (int at = 0; at < kBlockCells; at += kBlockCells / 4)
           totals[piece[cell + at]] += static_cast<i64>(by_cell[cell + at] * scale);
+      }
+    }
+  }
+
+  // Asks for what one vector of the next block needs of its pieces. A piece has up to four cells in a row.
+  [[gnu::always_inline]] void prefetch_pieces(const PieceIndex* piece) const {
+    if constexpr (pass == Pass::first_measured_step || pass == Pass::second_measured_step) {
+      __builtin_prefetch(piece + 2 * kBlockCells);
+      UNROLL
+      for (int lane = 0; lane < L::kCount; lane += kBrickEdge) {
+        if constexpr (pass == Pass::first_measured_step) __builtin_prefetch(sweep_.added_density + piece[lane]);
+        if constexpr (pass == Pass::second_measured_step) __builtin_prefetch(sweep_.piece_sums + piece[lane], 1);
       }
     }
   }

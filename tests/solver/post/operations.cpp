@@ -2,6 +2,7 @@
 #include "platform/errors.hpp"
 #include "solver/post/running_median.hpp"
 #include "tests/solver/post/arrays.hpp"
+#include "tests/support/files.hpp"
 
 namespace pumice::test {
 namespace {
@@ -228,7 +229,7 @@ TEST_CASE("extension and cropping equal a naive loop") {
 }
 
 // A small array in the far corner of a huge one must come back from there, turned.
-TEST_CASE("arrays may have more than 2^32 elements" * doctest::skip(std::getenv("PUMICE_LARGE_TESTS") == nullptr)) {
+TEST_CASE("arrays may have more than 2^32 elements" * doctest::skip(!long_tests_wanted())) {
   const Int3 huge{1627, 1631, 1637};
   std::mt19937 random(7);
   const Numbers corner = random_numbers({{9, 8, 7}, uint8}, random);

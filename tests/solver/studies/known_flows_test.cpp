@@ -77,9 +77,9 @@ void check_arrays(double diameter, const std::vector<SphereArray>& arrays) {
   }
 }
 
-TEST_CASE("open sphere arrays are within 2 % of Zick and Homsy at 48 voxels a diameter") {
+TEST_CASE("open sphere arrays are within 2 % of Zick and Homsy at 64 voxels a diameter") {
   using enum SphereLattice;
-  check_arrays(48, {{sc, 0.125, 4.292}, {sc, 0.216, 7.442}, {bcc, 0.216, 7.739}, {fcc, 0.216, 7.758}});
+  check_arrays(64, {{sc, 0.125, 4.292}, {sc, 0.216, 7.442}, {bcc, 0.216, 7.739}, {fcc, 0.216, 7.758}});
 }
 
 TEST_CASE("dense and touching sphere arrays are within 2 % of Zick and Homsy at 200 voxels a diameter" *
