@@ -126,7 +126,9 @@ FlowDomain PoreSpace::domain(Axis axis) const {
   return {std::move(cells), std::move(graph), std::move(paths)};
 }
 
-double face_mismatch(const Mask& mask, Axis axis) {
+double face_mismatch(const Mask& mask, Axis axis) { return slice_mismatch(mask, axis, 0, mask.size()[axis] - 1); }
+
+double slice_mismatch(const Mask& mask, Axis axis, int one, int other) {
   Int3 face = mask.size();
   face[axis] = 1;
   std::size_t pores = 0;
@@ -134,9 +136,12 @@ double face_mismatch(const Mask& mask, Axis axis) {
   for (int z = 0; z < face[kZ]; ++z) {
     for (int y = 0; y < face[kY]; ++y) {
       for (int x = 0; x < face[kX]; ++x) {
-        Int3 across{x, y, z};
-        across[axis] = mask.size()[axis] - 1;
-        const int fluid = static_cast<int>(mask.fluid({x, y, z})) + static_cast<int>(mask.fluid(across));
+        Int3 voxel{x, y, z};
+        int fluid = 0;
+        for (const int slice : {one, other}) {
+          voxel[axis] = slice;
+          fluid += static_cast<int>(mask.fluid(voxel));
+        }
         pores += fluid;
         blocked += fluid % 2;
       }

@@ -54,4 +54,7 @@ class PoreSpace {
 // the faces match or have no pores.
 double face_mismatch(const Mask& mask, Axis axis);
 
+// The same for any two slices across the axis.
+double slice_mismatch(const Mask& mask, Axis axis, int one, int other);
+
 }  // namespace pumice

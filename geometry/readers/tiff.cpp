@@ -87,6 +87,7 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
   TiffFile file(bytes);
   const TiffPixels pixels = tiff_pixels(file);
   const std::optional<ElementType> type = pixels.element_type();
+  const bool is_colour = file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_MINISBLACK && pixels.samples > 1;
   const bool luma_chroma = file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR &&
                            file.tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG;
   if (!type || luma_chroma || file.tag<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1) {
@@ -119,7 +120,8 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
                         .components = pixels.samples,
                         .spacing = description.spacing,
                         .unit_m = description.unit_m,
-                        .is_2d = depth == 1};
+                        .is_2d = depth == 1,
+                        .is_colour = is_colour};
   return std::make_unique<TiffVolume>(info, bytes, std::move(pages),
                                       TIFFIsBigEndian(file.get()) != 0 ? Endian::big : Endian::little);
 }

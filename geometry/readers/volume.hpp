@@ -46,6 +46,7 @@ struct VolumeInfo {
   std::string array{};                             // its name, in a VTK file
   bool on_cells = false;                           // VTK's cell data, where an image is point data
   bool is_2d = false;                              // stored with two axes, and not as a stack of one slice
+  bool is_colour = false;                          // the file says that its components are colours
 
   // The size from the fastest axis in the file to the slowest. A slice spans the first two.
   [[nodiscard]] Int3 stored_size() const {

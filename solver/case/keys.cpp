@@ -170,7 +170,7 @@ void add_solver_keys(KeyList& keys, Case& target) {
   keys.add("solver.relaxation_time", solver.relaxation_time, relaxation_time(),
            "In time steps. With `trt` it only changes the number of steps.")
       .otherwise("auto");
-  keys.add("solver.max_steps", solver.max_steps, integer(1, 1'000'000'000'000'000),
+  keys.add("solver.max_steps", solver.max_steps, integer(2, 1'000'000'000'000'000),
            "For each axis. A run that reaches it is marked as not converged.")
       .otherwise("100000");
 }

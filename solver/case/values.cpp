@@ -160,10 +160,11 @@ Type<double> length_in_voxels(const std::optional<double>& voxel_size_m) {
 }
 
 Type<std::optional<double>> relaxation_time() {
-  return {"`auto`, or a number above 0.5", [](const Node& node) -> std::optional<double> {
+  return {"`auto`, or a number above 0.5, up to 1000", [](const Node& node) -> std::optional<double> {
             if (lower_case(node) == "auto") return std::nullopt;
             const double time = positive(number_of(node));
             if (time <= 0.5) throw InputError("is not above 0.5");
+            if (time > 1000) throw InputError("is above 1000");
             return time;
           }};
 }

@@ -8,6 +8,22 @@
 
 namespace pumice {
 
+namespace {
+
+const char* cure(const AxisResult& along, const SolverOptions& solver) {
+  if (along.steps + 2 > solver.max_steps) {
+    return solver.relaxation_time ? "Set `solver.relaxation_time` to `auto`, or raise `solver.max_steps`."
+                                  : "Raise `solver.max_steps`.";
+  }
+  if (along.diffusion && !along.diffusion->converged)
+    return "The formation factor falls short: raise `permeability.tolerance`.";
+  if (along.precision == Precision::float64) return "Rounding holds it back: raise `permeability.tolerance`.";
+  return "Rounding holds it back: raise `permeability.tolerance`, or `solver.precision` if memory and "
+         "`solver.max_steps` allow.";
+}
+
+}  // namespace
+
 bool RunRecord::converged() const { return std::ranges::all_of(result.axes, &AxisResult::converged); }
 
 std::vector<std::string> RunRecord::notes() const {
@@ -15,19 +31,18 @@ std::vector<std::string> RunRecord::notes() const {
   for (const AxisResult& along : result.axes) {
     const char* axis = axis_name(along.axis);
     if (!along.converged) {
-      const char* const cure =
-          along.steps + 2 > options.solver.max_steps
-              ? "Raise `solver.max_steps`."
-              : "Rounding holds it back: raise `permeability.tolerance`, or `solver.precision` if memory allows.";
       notes.push_back(fmt::format("Along {} the run has not converged to {:g} % in {} steps. {}", axis,
-                                  100 * options.tolerance, along.steps, cure));
+                                  100 * options.tolerance, along.steps, cure(along, options.solver)));
     }
     if (along.cells > 0 && along.precision != options.solver.precision) {
       notes.push_back(
           fmt::format("Along {} the run moved to {} to reach the tolerance.", axis, precision_name(along.precision)));
     }
   }
-  if (approximate()) {
+  if (has_moved_walls()) {
+    notes.emplace_back("The result is approximate: with BGK the walls move with the relaxation time. `trt` does not.");
+  }
+  if (options.solver.precision == Precision::float16) {
     notes.emplace_back("The result is approximate: float16 adds an error that the iteration error does not include.");
   }
   return notes;

@@ -61,7 +61,10 @@ struct RunRecord {
   std::optional<std::filesystem::path> earlier_folder;  // where an earlier run's results went
 
   [[nodiscard]] bool converged() const;
-  [[nodiscard]] bool approximate() const { return options.solver.precision == Precision::float16; }
+  [[nodiscard]] bool has_moved_walls() const {
+    return options.solver.collision == RelaxationModel::bgk && options.solver.relaxation_time;
+  }
+  [[nodiscard]] bool approximate() const { return options.solver.precision == Precision::float16 || has_moved_walls(); }
   [[nodiscard]] double specific_surface_per_m() const {
     return result.specific_surface_per_voxel / sample.voxel_size_m;
   }

@@ -106,6 +106,9 @@ std::string tensor_table(const SampleFacts& sample, const PermeabilityTensor& te
     table += row(fmt::format("  {} mD", millidarcy(tensor.principal_voxel2[n])), tensor.principal_axes[n],
                  [](double part) { return fmt::format("{:.3f}", std::abs(part) < 5e-4 ? 0 : part); });
   }
+  const auto& k = tensor.principal_voxel2;
+  if (k[1] >= (1 - tolerance) * k[0] || k[2] >= (1 - tolerance) * k[1])
+    table += "Equal values share a plane, in which any axes would do.\n";
   return table;
 }
 

@@ -25,8 +25,7 @@ bool has_solid(const OpenedArrays& opened) {
 
 VoxelArray read_array(Volume& volume) {
   const VolumeInfo& info = volume.info();
-  // Three values a voxel in an image format are colours.
-  const bool is_vector = info.components == 3 && info.format != "TIFF";
+  const bool is_vector = info.components == 3 && !info.is_colour;
   VoxelArray array({info.size, info.type, info.components, is_vector});
   volume.read_into(array.values());
   return array;

@@ -22,7 +22,7 @@ void describe_stack(TIFF* tiff, const VolumeInfo& grid) {
 
 void describe_page(TIFF* tiff, const ArrayShape& shape) {
   const char kind = element_name(shape.type).front();
-  const bool is_colour = shape.components == 3 || shape.components == 4;
+  const bool is_colour = !shape.is_vector && (shape.components == 3 || shape.components == 4);
   const std::vector<u16> extra(shape.components - (is_colour ? 3 : 1), EXTRASAMPLE_UNSPECIFIED);
   TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, shape.size[kX]);
   TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, shape.size[kY]);

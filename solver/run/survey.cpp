@@ -47,6 +47,8 @@ SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m
     if (facts.boundaries != Boundaries::periodic) break;
     mismatch[axis] = face_mismatch(pores.mask(), axis);
     if (!faces_differ(*mismatch[axis], facts.porosity)) continue;
+    // Slanted pores step aside from any slice to the next.
+    if (*mismatch[axis] <= 1.5 * slice_mismatch(pores.mask(), axis, 0, std::min(1, size[axis] - 1))) continue;
     facts.notes.push_back(
         fmt::format("The two {} faces do not match: {} of their pores meet solid when the box is wrapped, which "
                     "lowers the permeability. `boundaries: sealed` suits a scan.",

@@ -13,26 +13,28 @@
 namespace pumice {
 namespace {
 
-enum class Ending : std::uint8_t { converged, out_of_steps, grew, too_coarse };
+enum class Ending : std::uint8_t { converged, fell_short, grew, needs_float64 };
 
-// Notices a small error that has stopped falling: it has not even halved while the steps tripled.
+// Notices an error that has stopped falling. Near the rounding error that soon means noise. Far above it, it may only
+// be slow.
 class Stall {
  public:
-  bool is_stalled(std::int64_t steps, double error) {
-    if (error < least_error_ / 2) least_error_ = error, steps_then_ = steps;
-    return error < 0.02 && steps > 3 * steps_then_ + 200;
+  bool is_stalled(std::int64_t steps, double error, double rounding) {
+    if (error < least_error_ / 2) least_error_ = error, steps_at_halving_ = steps;
+    return error < 100 * rounding ? steps > 3 * steps_at_halving_ + 200
+                                  : error < 0.02 && steps > 10 * steps_at_halving_ + 2000;
   }
 
  private:
   double least_error_ = std::numeric_limits<double>::infinity();
-  std::int64_t steps_then_ = 0;
+  std::int64_t steps_at_halving_ = 0;
 };
 
 // One run from rest.
 class Attempt {
  public:
-  Attempt(SteadyFlow& result, const SteadyGoal& goal, bool can_refine)
-      : result_(result), flow_(*result.flow), goal_(goal), can_refine_(can_refine) {
+  Attempt(SteadyFlow& result, const SteadyGoal& goal, bool float64_fits)
+      : result_(result), flow_(*result.flow), goal_(goal), float64_fits_(float64_fits) {
     if (goal.field) field_.emplace(flow_.problem().cells());
   }
 
@@ -48,8 +50,13 @@ class Attempt {
       std::optional<double> error = largest_error();
       if (hooks.on_progress) hooks.on_progress(result_.steps, permeability_.value(), error);
       if (error && *error <= goal_.tolerance && (!field_ || (looked && flux_is_steady()))) return Ending::converged;
-      if (result_.steps + 2 > max_steps) return Ending::out_of_steps;
-      if (error && rounding_is_in_the_way(*pair, stall.is_stalled(flow_.steps(), *error))) return Ending::too_coarse;
+      if (result_.steps + 2 > max_steps) return Ending::fell_short;
+      if (!error) continue;
+      // Starting again gives up what has been reached, and so needs steps to spare.
+      const bool can_refine = float64_fits_ && 4 * result_.steps + 200 <= max_steps;
+      if (rounding_is_in_the_way(*pair, can_refine, stall.is_stalled(flow_.steps(), *error, pair->rounding))) {
+        return can_refine ? Ending::needs_float64 : Ending::fell_short;
+      }
     }
   }
 
@@ -71,12 +78,20 @@ class Attempt {
     result_.permeability[axis] = permeability_.value();
     result_.tortuosity = speed_.value() / mean_flow_[axis].value();
     result_.error = relative_error(permeability_);
-    if (!result_.error) return;
-    // A cavity that fills slowly through thin throats can hide behind faster changes of the opposite sign. The
-    // imbalance is a sum of squares, in which nothing cancels. The factor is empirical.
-    const double still_to_fill =
-        0.075 * static_cast<double>(flow_.steps()) * imbalance_.value() / permeability_.value();
-    result_.error = std::max(*result_.error, still_to_fill) + pair.rounding;
+    if (result_.error) result_.error = std::max(*result_.error, hidden_error()) + pair.rounding;
+  }
+
+  // A cavity that fills slowly through thin throats can hide behind faster changes of the opposite sign.
+  [[nodiscard]] double hidden_error() const {
+    // The imbalance is a sum of squares, in which nothing cancels. The factor is empirical.
+    if (flow_.is_corrected())
+      return 0.075 * static_cast<double>(flow_.steps()) * imbalance_.value() / permeability_.value();
+    // Plain stepping does not measure it. Its first-order estimate must settle as well, and on the same value, as far
+    // as float16's rounding lets it.
+    const Settling& first_order = mean_flow_[flow_.problem().axis()];
+    const double gap =
+        flow_.precision() == Precision::float16 ? 0 : std::abs(first_order.value() / permeability_.value() - 1);
+    return std::max(relative_error(first_order).value_or(0), gap);
   }
 
   [[nodiscard]] std::optional<double> relative_error(const Settling& series) const {
@@ -89,8 +104,8 @@ class Attempt {
     double error = *result_.error;
     if (field_) error = std::max({error, field_->errors()->velocity, field_->errors()->pressure});
     for (const Axis a : kAxes) {
-      if (goal_.cross_flow && a != flow_.problem().axis())
-        error = std::max(error, relative_error(mean_flow_[a]).value_or(0));
+      if (!goal_.cross_flow || a == flow_.problem().axis()) continue;
+      error = std::max(error, relative_error(mean_flow_[a]).value_or(0));
     }
     return error;
   }
@@ -112,17 +127,17 @@ class Attempt {
     return false;
   }
 
-  [[nodiscard]] bool rounding_is_in_the_way(const PairEstimate& pair, bool stalled) const {
+  [[nodiscard]] bool rounding_is_in_the_way(const PairEstimate& pair, bool can_refine, bool stalled) const {
     // The rounding estimate rests on the permeability, so that must have roughly settled. If this is the last attempt,
     // it must have settled as far as it can.
-    const bool settled = *result_.error < std::max(can_refine_ ? 0.1 : 0, 3 * pair.rounding);
+    const bool settled = *result_.error < std::max(can_refine ? 0.1 : 0, 3 * pair.rounding);
     return (settled && pair.rounding > goal_.tolerance / 2) || (stalled && flow_.precision() != Precision::float64);
   }
 
   SteadyFlow& result_;
   StokesFlow& flow_;
   const SteadyGoal& goal_;
-  bool can_refine_;  // to float64
+  bool float64_fits_;  // and would be finer
   Settling permeability_;
   Settling imbalance_;
   Settling speed_;
@@ -138,11 +153,10 @@ SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const 
   for (double gain = hooks.first_gain;;) {
     result.flow.reset();
     result.flow = std::make_unique<StokesFlow>(problem, options, gain);
-    const bool can_refine = options.precision == Precision::float32 && hooks.float64_fits();
-    Attempt attempt(result, goal, can_refine);
+    Attempt attempt(result, goal, options.precision == Precision::float32 && hooks.float64_fits());
     const Ending ending = attempt.run(options.max_steps, hooks);
     if (ending == Ending::grew) {
-      if (gain == 0 || !options.accelerate) {
+      if (!result.flow->is_corrected()) {
         throw UnstableError(
             fmt::format("The flow along {} grew without bound by step {}, at a relaxation time of {:.4g}. Leave "
                         "solver.relaxation_time, "
@@ -151,7 +165,7 @@ SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const 
       }
       // Going on from where it is would not recover in float32.
       gain = gain > 1.0 / 64 ? gain / 2 : 0;
-    } else if (ending == Ending::too_coarse && can_refine) {
+    } else if (ending == Ending::needs_float64) {
       options.precision = Precision::float64;
     } else {
       attempt.finish();

@@ -34,7 +34,7 @@ StokesFlow::StokesFlow(FlowProblem& problem, const SolverOptions& options, doubl
       gain_(gain),
       dynamics_(first_dynamics(options, problem.axis())),
       lattice_(problem.lattice(options.precision)),
-      correction_(problem.backend(), problem.cells(), options.accelerate && gain > 0 ? &problem.multigrid() : nullptr,
+      correction_(problem.backend(), problem.cells(), is_corrected() ? &problem.multigrid() : nullptr,
                   mass_unit(problem)) {
   // At rest the momentum is minus half the force. Any other start excites a checkerboard mode that never decays.
   Populations at_rest{};

@@ -30,6 +30,7 @@ class StokesFlow {
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   [[nodiscard]] const FlowProblem& problem() const { return problem_; }
   [[nodiscard]] const Dynamics& dynamics() const { return dynamics_; }
+  [[nodiscard]] bool is_corrected() const { return options_.accelerate && gain_ > 0; }
   [[nodiscard]] Precision precision() const { return options_.precision; }
   [[nodiscard]] Lattice& lattice() const { return lattice_; }
 

@@ -119,7 +119,7 @@ class Study {
     result.cells = problem.cells().count();
     result.precision = steady.flow->precision();
     result.relaxation_time = steady.flow->dynamics().relaxation_time;
-    if (steady.error) {
+    if (steady.error.value_or(1) < 1) {
       result.hydraulic_tortuosity = steady.tortuosity;
       result.resolution = measure_resolution(*steady.flow, pores_.mask(), result.permeability_voxel2);
     }

@@ -27,7 +27,7 @@ RunRecord one_darcy() {
                       .hydraulic_tortuosity = std::numeric_limits<double>::quiet_NaN(),
                       .resolution = Resolution{{2, 3.5, 8}, 0.31},
                       .field_errors = {},
-                      .diffusion = Diffusion{20, 0.05, 5, 1e-5, 12}},
+                      .diffusion = Diffusion{20, 0.05, 5, 1e-5, 12, true}},
                      {}};
   run.result.axes[1].axis = kZ;
   run.result.specific_surface_per_voxel = 0.125;

@@ -52,6 +52,14 @@ TEST_CASE("every format gives back every type that was written") {
   }
 }
 
+TEST_CASE("a TIFF keeps vectors apart from colours") {
+  const ScratchFolder folder;
+  for (const bool is_vector : {true, false}) {
+    save(set_of({{{4, 3, 2}, ElementType::float32, 3, is_vector}}), folder / "a.tif");
+    CHECK(load(folder / "a.tif").arrays.at(0).values.shape().is_vector == is_vector);
+  }
+}
+
 TEST_CASE("a TIFF keeps the voxel size") {
   const ScratchFolder folder;
   save(set_of({{{4, 3, 2}, ElementType::uint8}}, {.spacing = {{0.005, 0.005, 0.005}}, .unit_m = 1e-3}),

@@ -105,6 +105,29 @@ TEST_CASE("a tolerance that float32 cannot reach moves to float64, if that fits"
   CHECK(relative_error(steady.permeability[kZ], tight.permeability) < steady.error.value());
 }
 
+TEST_CASE("a move to float64 does not give up a good answer just before the step limit") {
+  const PoreSpace pores = pack(Boundaries::sealed);
+  const double expected = solve(cpu_backend(), pores, {}, 1e-4).permeability;
+  FlowProblem problem(cpu_backend(), pores, kZ);
+  for (std::int64_t limit = 40; limit < 90; limit += 2) {
+    CHECK(relative_error(solve_steady_flow(problem, {.max_steps = limit}, {1e-8}).permeability[kZ], expected) < 0.02);
+  }
+}
+
+TEST_CASE("plain stepping is within its tolerance on thin, noisy samples") {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const PoreSpace pores(noise_mask({2, 20, 20}, 0.55, seed),
+                          seed % 2 == 0 ? Boundaries::sealed : Boundaries::periodic, Ordering::morton);
+    if (pores.connected_count(kZ) == 0) continue;
+    INFO("seed ", seed);
+    const double expected = solve(cpu_backend(), pores, {}, 1e-5).permeability;
+    for (const double tolerance : {1e-2, 1e-3}) {
+      CHECK(relative_error(solve(cpu_backend(), pores, {.accelerate = false}, tolerance).permeability, expected) <
+            tolerance);
+    }
+  }
+}
+
 TEST_CASE("a run stops at its step limit, with its fields") {
   const PoreSpace pores = pack(Boundaries::sealed);
   FlowProblem problem(cpu_backend(), pores, kZ);
