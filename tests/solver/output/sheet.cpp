@@ -55,6 +55,7 @@ TEST_CASE("the summary keeps the resolution apart from the iteration error, and 
   RunRecord run = one_darcy();
   check_mentions(summary(run), {"1000", "0.040 %", "3.5 voxels wide", "about 31 %", "moved to float64"});
   run.result.axes[0].converged = false;
+  run.options.solver.max_steps = run.result.axes[0].steps;
   run.options.solver.precision = Precision::float16;
   check_mentions(summary(run), {"NOT CONVERGED", "solver.max_steps", "approximate"});
   check_mentions(result_json(run), {R"("status": "not_converged")", R"("approximate": true)"});
