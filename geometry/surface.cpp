@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "geometry/brick.hpp"
+#include "platform/stratified_sample.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice {
@@ -98,13 +99,7 @@ double wall_area(const Mask& mask, Boundaries boundaries) {
   std::inclusive_scan(before.begin(), before.end(), before.begin());
   const std::size_t total = before.back();
 
-  // One face at random from each of equal runs.
-  std::vector<std::size_t> drawn(std::min(kSamples, total));
-  std::mt19937_64 random(1);
-  for (std::size_t i = 0; i < drawn.size(); ++i) {
-    const std::size_t first = i * total / drawn.size();
-    drawn[i] = first + random() % ((i + 1) * total / drawn.size() - first);
-  }
+  const auto drawn = stratified_sample<std::size_t>(total, kSamples, std::mt19937_64(1));
   std::vector<double> areas(drawn.size());
   parallel_for(planes, 1, [&](std::size_t z) {
     std::size_t seen = before[z];

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "platform/stratified_sample.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice {
@@ -101,14 +102,8 @@ double flux_error(const Cells& cells, const FlowField& field, Axis axis) {
 }
 
 FieldSettling::FieldSettling(const Cells& cells)
-    : sample_(std::min(cells.count(), std::clamp<std::size_t>(cells.count() / 64, 8192, 32768))) {
-  // One cell at random from each of equal runs.
-  std::mt19937 random(1);
-  for (std::size_t i = 0; i < sample_.size(); ++i) {
-    const std::size_t first = i * cells.count() / sample_.size();
-    sample_[i] = static_cast<CellIndex>(first + random() % ((i + 1) * cells.count() / sample_.size() - first));
-  }
-}
+    : sample_(stratified_sample<CellIndex>(cells.count(), std::clamp<std::size_t>(cells.count() / 64, 8192, 32768),
+                                           std::mt19937(1))) {}
 
 void FieldSettling::look(const StokesFlow& flow) {
   // Changes are taken over this many looks, which is a sixth of the steps.
