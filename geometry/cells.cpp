@@ -92,7 +92,8 @@ HostArray<Brick> empty_bricks(const Int3& grid) {
 
 }  // namespace
 
-Cells::Cells(const Mask& mask, Ordering ordering) : box_(mask.size()), grid_(brick_grid(box_)) {
+Cells::Cells(const Mask& mask, Ordering ordering, Linking linking)
+    : linking_(std::move(linking)), box_(mask.size()), grid_(brick_grid(box_)) {
   if (const std::size_t fluid = mask.fluid_count(); fluid > kMaxCells) {
     throw ResourceError(
         fmt::format("The sample has {} fluid voxels, and one process holds at most {}. Crop it.", fluid, kMaxCells));
@@ -131,7 +132,7 @@ Cells::Cells(const Mask& mask, Ordering ordering) : box_(mask.size()), grid_(bri
 }
 
 Cells::Cells(const Cells& all, std::span<const PieceIndex> kept)
-    : box_(all.box_), grid_(all.grid_), bricks_(empty_bricks(grid_)) {
+    : linking_(all.linking_), box_(all.box_), grid_(all.grid_), bricks_(empty_bricks(grid_)) {
   pieces_.resize(kept.size());
   parallel_for(kept.size(), 65536, [&](std::size_t p) { pieces_[p] = all.pieces_[kept[p]]; });
   number_cells();

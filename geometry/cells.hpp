@@ -3,10 +3,13 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
+#include <unordered_map>
 
 #include "geometry/brick.hpp"
 #include "geometry/mask.hpp"
+#include "kernels/lattice.hpp"
 
 namespace pumice {
 
@@ -35,15 +38,45 @@ struct Brick {
   std::uint32_t piece_count;
 };
 
+// The links between fluid voxels that a wall thinner than a cell cuts.
+class ThinWalls {
+ public:
+  using BrickCuts = std::array<VoxelBits, kD3Q27>;  // by direction
+
+  // Cuts the link from a voxel along q, at this end only.
+  void cut(const Int3& voxel, int q) { bricks_[key(voxel)][q] |= VoxelBits{1} << bit_of(voxel); }
+
+  // Of the brick that holds a voxel, or null if it has none.
+  [[nodiscard]] const BrickCuts* find(const Int3& voxel) const {
+    const auto found = bricks_.find(key(voxel));
+    return found == bricks_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  static std::uint64_t key(const Int3& voxel) {
+    const auto along = [&](Axis axis) { return static_cast<std::uint64_t>(voxel[axis] / kBrickEdge); };
+    return along(kZ) << 32 | along(kY) << 16 | along(kX);
+  }
+
+  std::unordered_map<std::uint64_t, BrickCuts> bricks_;
+};
+
+// Which neighbouring cells are linked.
+struct Linking {
+  int directions = kD3Q19;
+  std::shared_ptr<const ThinWalls> thin_walls{};  // with both ends of each link cut
+};
+
 class Cells {
  public:
   // Every fluid voxel of the mask.
-  Cells(const Mask& mask, Ordering ordering);
+  Cells(const Mask& mask, Ordering ordering, Linking linking = {});
 
   // Some of the pieces, given in ascending order.
   Cells(const Cells& all, std::span<const PieceIndex> kept);
 
   [[nodiscard]] const Int3& box() const { return box_; }
+  [[nodiscard]] const Linking& linking() const { return linking_; }
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
 
@@ -76,6 +109,7 @@ class Cells {
   void fill_bricks(const Mask& mask);
   void number_cells();
 
+  Linking linking_;
   Int3 box_;
   Int3 grid_;  // bricks along each axis, with the empty border
   std::size_t count_ = 0;

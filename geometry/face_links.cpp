@@ -37,14 +37,28 @@ VoxelBits face_voxels(const Int3& box, const Piece& piece) {
   return faces;
 }
 
-std::vector<IrregularLink> periodic_links(const Cells& cells) {
+Int3 periodic_neighbour(const Int3& voxel, int q, const Int3& box, const Periodic& periodic) {
+  Int3 ahead = neighbour_of(voxel, q);
+  const Int3 inside = wrapped(ahead, box);
+  for (const Axis axis : kAxes) ahead[axis] = periodic[axis] ? inside[axis] : ahead[axis];
+  return ahead;
+}
+
+bool is_linked(const Cells& cells, const Int3& voxel, int q, const Periodic& periodic) {
+  if (const ThinWalls* walls = cells.linking().thin_walls.get()) {
+    const ThinWalls::BrickCuts* cuts = walls->find(voxel);
+    if (cuts != nullptr && ((*cuts)[q] >> bit_of(voxel) & 1) != 0) return false;
+  }
+  return has_path(q, [&](int step) { return cells.contains(periodic_neighbour(voxel, step, cells.box(), periodic)); });
+}
+
+std::vector<IrregularLink> periodic_links(const Cells& cells, const Periodic& periodic) {
+  if (periodic == Periodic{}) return {};
   return collect_on_faces(cells, [&](const Int3& voxel, std::vector<IrregularLink>& links) {
-    const auto ahead = [&](int q) { return wrapped(neighbour_of(voxel, q), cells.box()); };
-    const auto fluid_ahead = [&](int q) { return cells.contains(ahead(q)); };
-    for (int q = 1; q < kDirections; q += 2) {
-      if (ahead(q) == neighbour_of(voxel, q) || !fluid_ahead(q)) continue;
-      if (is_diagonal(q) && std::ranges::none_of(face_steps(q), fluid_ahead)) continue;
-      links.push_back({{end_at(cells, voxel, q), end_at(cells, ahead(q), opposite(q))}, false});
+    for (int q = 1; q < cells.linking().directions; q += 2) {
+      const Int3 ahead = periodic_neighbour(voxel, q, cells.box(), periodic);
+      if (ahead == neighbour_of(voxel, q) || !is_linked(cells, voxel, q, periodic)) continue;
+      links.push_back({{end_at(cells, voxel, q), end_at(cells, ahead, opposite(q))}, false});
     }
   });
 }

@@ -30,8 +30,17 @@ constexpr VoxelBits voxels_on_face(const Int3& box, const Piece& piece, Axis axi
 // Those that lie on any face. Only they can have irregular links.
 VoxelBits face_voxels(const Int3& box, const Piece& piece);
 
-// Joins each face to the opposite one.
-std::vector<IrregularLink> periodic_links(const Cells& cells);
+// For each axis, whether the box wraps around along it.
+using Periodic = std::array<bool, 3>;
+
+// The voxel that lies along q, which may be outside the box only on an axis that does not wrap.
+Int3 periodic_neighbour(const Int3& voxel, int q, const Int3& box, const Periodic& periodic);
+
+// Whether a cell is linked along q, by a regular link or through a periodic face.
+bool is_linked(const Cells& cells, const Int3& voxel, int q, const Periodic& periodic);
+
+// Joins each periodic face to the opposite one.
+std::vector<IrregularLink> periodic_links(const Cells& cells, const Periodic& periodic = {true, true, true});
 
 // Holds the density at 0 on the two faces across `axis`, by making them mirror planes that reverse the sign. With a
 // body force along the axis, this equals the periodic flow through the sample and its mirror image. It needs the linear

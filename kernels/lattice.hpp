@@ -7,7 +7,11 @@
 
 namespace pumice {
 
-#include "kernels/d3q19.h"
+#include "kernels/directions.h"
+
+// Host code works in D3Q19 unless it takes the number of directions as a parameter.
+enum { kDirections = kD3Q19 };
+#include "kernels/lattice_size.h"
 
 // The direction with these components.
 constexpr int direction_of(int x, int y, int z) {

@@ -1,6 +1,8 @@
 // The GPU program of the array kernels.
 
 // clang-format off
-#include "kernels/d3q19.h"
+#include "kernels/directions.h"
+enum { kDirections = kD3Q19 };
+#include "kernels/lattice_size.h"
 #include "kernels/arrays.h"
 // clang-format on

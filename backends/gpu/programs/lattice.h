@@ -1,7 +1,9 @@
 // The GPU program of a lattice, for one STORAGE_BYTES and one COLLIDE function.
 
 // clang-format off
-#include "kernels/d3q19.h"
+#include "kernels/directions.h"
+enum { kDirections = kD3Q19 };
+#include "kernels/lattice_size.h"
 #include "backends/gpu/programs/storage.h"
 #include "kernels/physics.h"
 #include "backends/gpu/chunk_format.h"

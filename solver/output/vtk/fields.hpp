@@ -8,6 +8,7 @@
 
 #include "geometry/cells.hpp"
 #include "geometry/mask.hpp"
+#include "geometry/space.hpp"
 #include "solver/steady/flow_field.hpp"
 
 namespace pumice {
@@ -25,13 +26,6 @@ struct CellArray {
 // Views of a flow, named `velocity` and `pressure`. The scales turn its values into m/s and Pa.
 CellArray velocity_array(const FlowField& flow, double scale);
 CellArray pressure_array(const FlowField& flow, double scale);
-
-// Voxel (i, j, k) of the mask is a cube centred on origin_m + (i, j, k) * voxel_size_m, which is where ParaView puts
-// that sample of an image.
-struct Placement {
-  double voxel_size_m = 1;
-  std::array<double, 3> origin_m{};
-};
 
 // `dense` is a .vti of the whole box with the solid hidden; `sparse` is a .vtu of the fluid voxels alone.
 enum class FieldLayout : std::uint8_t { automatic, dense, sparse };
