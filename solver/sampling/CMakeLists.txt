@@ -1,0 +1,2 @@
+pumice_library(sampling)
+target_link_libraries(pumice_sampling PUBLIC pumice_geometry)
