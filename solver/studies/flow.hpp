@@ -94,7 +94,7 @@ struct FlowSample {
   double peak_speed_m_s = 0;
 };
 
-struct CellFlow {
+struct FlowCell {
   float velocity_m_s[3];
   float pressure_pa;
   float shear_rate_per_s;
@@ -108,7 +108,7 @@ struct WallFlow {
 
 struct FlowFrame {
   double time_s = 0;
-  HostArray<CellFlow> cells;  // in the canonical order; empty unless the observer wants them
+  HostArray<FlowCell> cells;  // in the canonical order; empty unless the observer wants them
   HostArray<WallFlow> wall;
 };
 
