@@ -1,3 +1,4 @@
 pumice_library(geometry)
 target_link_libraries(pumice_geometry PUBLIC pumice_platform)
 add_subdirectory(readers)
+add_subdirectory(surfaces)

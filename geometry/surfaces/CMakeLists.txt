@@ -1,0 +1,2 @@
+pumice_library(surfaces)
+target_link_libraries(pumice_surfaces PUBLIC pumice_geometry PRIVATE pumice_readers)
