@@ -1,0 +1,2 @@
+pumice_library(regions)
+target_link_libraries(pumice_regions PUBLIC pumice_geometry pumice_surfaces)

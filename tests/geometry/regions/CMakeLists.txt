@@ -1,0 +1,1 @@
+pumice_tests(regions pumice_regions)
