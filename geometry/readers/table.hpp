@@ -13,6 +13,7 @@ inline constexpr std::size_t kMaxTableBytes = std::size_t{1} << 30;
 // At least one row, and every value is finite.
 struct Table {
   std::string file;
+  std::string preamble;              // the titles and comments above the first row, and the header
   std::vector<std::string> names;    // one for each column, such as "t [ms]"; all empty if there is no header
   std::vector<double> values;        // row after row
   std::vector<std::uint32_t> lines;  // where each row stands in the file, counting from 1

@@ -1,0 +1,29 @@
+// The fields of a table's line, and the numbers in them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pumice {
+
+using Fields = std::vector<std::string_view>;
+
+// As a separator, any run of spaces and tabs.
+inline constexpr char kBlanks = ' ';
+
+// What separates the fields of a row of numbers.
+char separator_of(std::string_view row);
+
+// Fills in the fields, without their quotes and blanks, up to a comment and the last that is not empty. Nothing is
+// split inside quotes or brackets.
+void split_fields(std::string_view line, char separator, Fields& fields);
+
+// A finite number, with a decimal point or comma.
+std::optional<double> number_in(std::string_view field);
+
+// Such as 1,234 or 1.234.
+bool may_be_thousands(std::string_view number);
+
+}  // namespace pumice
