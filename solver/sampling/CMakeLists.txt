@@ -1,2 +1,2 @@
 pumice_library(sampling)
-target_link_libraries(pumice_sampling PUBLIC pumice_geometry)
+target_link_libraries(pumice_sampling PUBLIC pumice_geometry PRIVATE pumice_surfaces)

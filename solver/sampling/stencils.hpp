@@ -21,13 +21,28 @@ struct Stencils {
   [[nodiscard]] std::size_t size() const { return first.size() - 1; }
 };
 
-// Extrapolates to each point of the region's surface, from the fluid on its own side.
-Stencils wall_stencils(const FlowRegion& region);
+// The polynomial that is fitted to the cells near a point of a wall. Lengths are in cells.
+struct WallFit {
+  // `bent` is linear along the wall and quadratic away from it. A higher degree follows a steep boundary layer better,
+  // and passes on more of the cells' noise.
+  enum class Degree : std::uint8_t { linear, bent, quadratic };
 
-// Interpolates at each point, which may lie on a wall.
+  Degree degree = Degree::linear;
+  double radius = 2.6;  // from 2 to 6. A cell's weight is 1 - (distance / radius)^2 ...
+  // ... times a factor that rises from this at the wall to 1 at that depth, since the nearest cells are the noisiest.
+  double trust_at_wall = 0.5;
+  double trusted_depth = 1;
+};
+
+// Extrapolates to each point of the region's surface, from the fluid on its own side. Like those below, it is a
+// weighted least-squares fit, which leaves out any term that the cells cannot determine.
+Stencils wall_stencils(const FlowRegion& region, const WallFit& fit = {});
+
+// Interpolates at each point, which may lie on a wall, and is exact for a quadratic field. The row of a point that is
+// more than about a cell outside the fluid is empty.
 Stencils point_stencils(const FlowRegion& region, std::span<const Vector3> points_m);
 
-// The mean over the area of each opening's section.
+// The mean over the area of each opening's section, exact for a linear field.
 Stencils section_stencils(const FlowRegion& region);
 
 }  // namespace pumice

@@ -1,0 +1,129 @@
+// A flood through the faces of the cells, from the one nearest to a point.
+#include "solver/sampling/neighbourhood.hpp"
+
+#include <algorithm>
+#include <bitset>
+
+#include "geometry/adjacency.hpp"
+
+namespace pumice {
+namespace {
+
+// A point of the fluid, even in a corner, has a cell this near.
+constexpr double kReach = 1.75;
+
+// Rounding to a voxel moves a point by less than this, so the voxel this far inward is in front of the boundary.
+constexpr double kSeedDepth = 0.9;
+
+// A wall that bulges into the fluid has cells behind its tangent plane.
+constexpr double kLeastDepth = -0.5;
+
+constexpr int kFaces = 6;
+
+Int3 rounded(const Vector3& point) {
+  Int3 voxel{};
+  for (const Axis axis : kAxes) voxel[axis] = static_cast<int>(std::floor(point[axis] + 0.5));
+  return voxel;
+}
+
+std::size_t window_index(const Int3& place) { return place[kX] + 8 + 16 * (place[kY] + 8) + 256 * (place[kZ] + 8); }
+
+}  // namespace
+
+inline Int3 Neighbourhood::voxel_at(const Int3& place) const {
+  Int3 voxel{};
+  for (const Axis axis : kAxes) {
+    const int edge = region_.cells().box()[axis];
+    voxel[axis] = home_[axis] + place[axis];
+    if (static_cast<unsigned>(voxel[axis]) < static_cast<unsigned>(edge)) continue;
+    voxel[axis] = region_.periodic[axis] ? (voxel[axis] % edge + edge) % edge : -1;
+  }
+  return voxel;
+}
+
+inline CellIndex Neighbourhood::cell_at(const Int3& place) const { return region_.cells().cell_at(voxel_at(place)); }
+
+void Neighbourhood::centre_on(const Vector3& position_m, const Vector3& inward) {
+  Vector3 point = region_.placement.in_voxels(position_m);
+  seed_.reset();
+  if (!(dot(point, point) < 1e18)) return;
+  inward_ = inward;
+  for (const Axis axis : kAxes) {
+    if (is_flat(axis)) point[axis] = inward_[axis] = 0;
+  }
+  home_ = rounded(point);
+  point_ = point - to_vector(home_);
+  seed_ = nearest_place();
+  if (seed_ && dot(inward, inward) == 0) seed_ = past_thin_wall(*seed_);
+}
+
+std::optional<Int3> Neighbourhood::nearest_place() const {
+  const Vector3 aim = point_ + kSeedDepth * inward_;
+  if (cell_at(rounded(aim)) != kNoCell) return rounded(aim);
+  std::optional<Int3> nearest;
+  double least = HUGE_VAL;
+  for (int i = 0; i < 125; ++i) {
+    const Int3 place{i % 5 - 2, i / 5 % 5 - 2, i / 25 - 2};
+    const Vector3 offset = to_vector(place) - point_;
+    if (dot(offset, offset) > kReach * kReach || dot(offset, inward_) < 0) continue;
+    const double distance = length(to_vector(place) - aim);
+    if (distance < least && cell_at(place) != kNoCell) {
+      least = distance;
+      nearest = place;
+    }
+  }
+  return nearest;
+}
+
+// A wall thinner than a cell may lie between the point and its nearest cell.
+Int3 Neighbourhood::past_thin_wall(const Int3& place) const {
+  if (region_.cells().linking().thin_walls == nullptr) return place;
+  for (const CutLink& link : std::ranges::equal_range(region_.links, cell_at(place), {}, &CutLink::cell)) {
+    if (is_diagonal(link.direction)) break;
+    const Int3 beyond = neighbour_of(place, link.direction);
+    const double share = dot(point_ - to_vector(place), to_vector(neighbour_of({}, link.direction)));
+    if (share > link.distance && cell_at(beyond) != kNoCell) return beyond;
+  }
+  return place;
+}
+
+std::span<const Neighbourhood::Member> Neighbourhood::gather(double radius) {
+  places_.clear();
+  members_.clear();
+  is_clipped_ = false;
+  if (!seed_) return {};
+  radius = std::min(radius, kMaxRadius);
+  const ThinWalls* thin_walls = region_.cells().linking().thin_walls.get();
+  std::bitset<4096> seen;
+  seen[window_index(*seed_)] = true;
+  places_.push_back(*seed_);
+  members_.push_back({cell_at(*seed_), to_vector(*seed_) - point_});
+  const std::array flat{is_flat(kX), is_flat(kY), is_flat(kZ)};
+  for (std::size_t next = 0; next < places_.size(); ++next) {
+    const Int3 from = places_[next];
+    const Int3 voxel = voxel_at(from);
+    const ThinWalls::BrickCuts* cuts = thin_walls != nullptr ? thin_walls->find(voxel) : nullptr;
+    UNROLL
+    for (int q = 1; q <= kFaces; ++q) {
+      const Int3 place = neighbour_of(from, q);
+      if (seen[window_index(place)] || flat[(q - 1) / 2]) continue;
+      if (cuts != nullptr && ((*cuts)[q] >> bit_of(voxel) & 1) != 0) {
+        is_clipped_ = true;
+        continue;
+      }
+      seen[window_index(place)] = true;
+      const Vector3 offset = to_vector(place) - point_;
+      if (dot(offset, offset) >= radius * radius) continue;
+      const CellIndex cell = dot(offset, inward_) < kLeastDepth ? kNoCell : cell_at(place);
+      if (cell == kNoCell) {
+        is_clipped_ = true;
+      } else {
+        places_.push_back(place);
+        members_.push_back({cell, offset});
+      }
+    }
+  }
+  return members_;
+}
+
+}  // namespace pumice
