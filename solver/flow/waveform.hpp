@@ -34,13 +34,13 @@ class Waveform {
 };
 
 struct WaveformOptions {
-  std::optional<double> period_s{};     // the file's cycle is stretched to this length, whatever its unit of time
+  std::optional<double> period_s{};     // must suit the times. A column named `phase` or `frame` is stretched to it.
   std::optional<double> time_unit_s{};  // for a file whose header names none; seconds by default
   std::optional<std::string> column{};  // of the values: its name, or its number from 1. Needed if there are several.
 };
 
 struct WaveformFile {
-  Waveform waveform;       // time 0 is the first row, and the values are as they stand in the file
+  Waveform waveform;       // on the file's own clock, in seconds, with the values as they stand
   std::string value_unit;  // as the header gives it, such as "mL/s" for "Q [mL/s]"; or empty
 };
 
