@@ -60,7 +60,7 @@ class EndFinder {
   };
 
   struct Behind {
-    double widening;  // the section at kTubeDepth, as a share of the end's
+    double widening;  // the section at kTubeDepth, as a share of the end's; infinite if the wall strays far before
     double floor;     // the area that faces the end from within kFloorDepth, likewise
   };
 
@@ -111,8 +111,11 @@ class EndFinder {
 
   // Walks the wall near an end. By the divergence theorem, the section at some depth is the end's area plus that of
   // the wall down to there, as seen along the normal.
-  Behind look_behind(Patch walked, const Section& end) {
-    const double tube_depth = kTubeDepth * end.hydraulic_diameter();
+  Behind look_behind(Patch walked, const Section& end, std::size_t rim_edges) {
+    // A small end of few edges may be the top of a bump in a rough wall, so it needs a longer tube.
+    const bool doubtful = rim_edges <= 8 && is_small(end, shells_.shell_of[walked[0]]);
+    const double tube_depth = doubtful ? end.extent : kTubeDepth * end.hydraulic_diameter();
+    const double reach = doubtful ? 1.5 * end.extent : end.extent;
     const double floor_depth = std::max(tube_depth, kFloorDepth * end.extent);
     const std::array<Vector3, 2> across = tangents(end.normal);
     const auto heights = [&](std::uint32_t t, const Vector3& axis, double less) {
@@ -129,8 +132,12 @@ class EndFinder {
     mark_only(walked);
     edges_.spread(walked, [&](std::uint32_t t) {
       if (std::exchange(marks_[t], mark_) == mark_) return false;
-      if (!reaches(t, down, floor_depth) || !reaches(t, across[0], end.extent) || !reaches(t, across[1], end.extent)) {
+      if (!reaches(t, down, floor_depth) || !reaches(t, across[0], reach) || !reaches(t, across[1], reach)) {
         return false;
+      }
+      for (const std::uint32_t p : mesh_.triangles[t]) {
+        const Vector3 offset = mesh_.points[p] - end.centre;
+        if (dot(offset, down) < tube_depth && length(offset) > reach) behind.widening = HUGE_VAL;
       }
       const double seen = dot(areas_[t], end.normal);
       behind.widening += seen / end.area * share_below(heights(t, down, tube_depth));
@@ -140,11 +147,14 @@ class EndFinder {
     return behind;
   }
 
+  [[nodiscard]] bool is_small(const Section& section, std::uint32_t shell) const {
+    return section.hydraulic_diameter() < kSmallHole * 4 * shells_.shells[shell].volume / shells_.shells[shell].area;
+  }
+
   // One or two missing triangles are never large, however coarse the mesh.
   [[nodiscard]] bool is_large(const Gap& gap) const {
-    const Shell& shell = shells_.shells[gap.shell];
-    return !shell.is_body && gap.rim.size() > 4 &&
-           section_of(mesh_.points, {&gap.rim, 1}).hydraulic_diameter() > kSmallHole * 4 * shell.volume / shell.area;
+    return !shells_.shells[gap.shell].is_body && gap.rim.size() > 4 &&
+           !is_small(section_of(mesh_.points, {&gap.rim, 1}), gap.shell);
   }
 
   bool is_open_end(const Gap& gap) {
@@ -155,7 +165,7 @@ class EndFinder {
     if (level > 0.98) return is_large(gap);  // an orifice in a plate
     if (level > 0.1) return false;           // part of a cap may be missing
     return mean(rim, [](const RimEdge& edge) { return edge.turn; }) > 0.75 * kMeanTurn &&
-           look_behind(gap.lid, section).widening < kMaxWidening;
+           look_behind(gap.lid, section, rim.size()).widening < kMaxWidening;
   }
 
   // Slivers have no normal to speak of, so they belong to every patch whose plane they lie in.
@@ -200,11 +210,11 @@ class EndFinder {
       Patch patch = flat_patch(seed, used);
       std::vector<RimEdge> rim = rim_of(patch, normalised(areas_[seed]));
       if (mean(rim, [](const RimEdge& edge) { return edge.turn; }) < kMeanTurn) continue;
-      if (mean(rim, [](const RimEdge& edge) { return edge.turn > kSharp; }) < 0.9) continue;
+      if (mean(rim, [](const RimEdge& edge) { return edge.turn > kSharp; }) < 0.7) continue;
       if (std::ranges::any_of(rim, [&](const RimEdge& edge) { return taken_[edge.beyond]; })) continue;
       const Section section = section_of(mesh_.points, boundary_of(mesh_, patch));
       if (!(section.area > 0) || has_concave_loop(rim, section.area)) continue;
-      const auto [widening, floor] = look_behind(patch, section);
+      const auto [widening, floor] = look_behind(patch, section, rim.size());
       if (widening > kMaxWidening || widening < 0.25 || floor > 0.1) continue;
       caps.push_back({std::move(patch), std::move(rim), section.extent * std::max(widening, 1.0)});
     }
