@@ -59,7 +59,9 @@ std::string read_plain_text(const std::filesystem::path& file) {
 
 constexpr std::string_view kCommentMarks = "#%/!";
 
-bool is_comment(std::string_view line) { return kCommentMarks.find(line.front()) != std::string_view::npos; }
+bool is_comment(std::string_view line) {
+  return line.front() == '#' ? starts_comment(line) : kCommentMarks.find(line.front()) != std::string_view::npos;
+}
 
 // Splits at blanks, but keeps a unit with its name.
 std::vector<std::string> words_of(std::string_view line) {
@@ -99,7 +101,9 @@ class TableParser {
         add_row(line);
       }
     }
-    if (used_.empty()) throw InputError(table_.file + ": there is no row of numbers. Check that this is the table.");
+    if (used_.empty()) {
+      throw InputError(table_.file + ": there is no row of numbers. Check the file, and put any units in the header.");
+    }
     check_marks();
     return std::move(table_);
   }
@@ -135,8 +139,9 @@ class TableParser {
     const auto first = std::ranges::find_if_not(fields_, &std::string_view::empty);
     if (first == fields_.end() || !number_in(*first)) return false;
     for (std::size_t f = 0; f < fields_.size(); ++f) {
-      if (!fields_[f].empty()) used_.push_back(f);
+      if (starts_like_number(fields_[f]) || number_in(fields_[f])) used_.push_back(f);
     }
+    first_row_ = fields_;
     name_columns();
     return true;
   }
@@ -145,12 +150,15 @@ class TableParser {
   std::vector<std::string> names_in(std::string_view line) {
     line.remove_prefix(std::min(line.find_first_not_of(kCommentMarks), line.size()));
     std::vector<std::string> names;
-    for (const char separator : {separator_ == kBlanks ? '\t' : separator_, ';', ','}) {
-      split_fields(line, separator, fields_);
-      if (fields_.size() == used_.size()) return {fields_.begin(), fields_.end()};
-      if (fields_.size() != used_.back() + 1) continue;
+    split_fields(line, separator_ == kBlanks ? '\t' : separator_, fields_);
+    if (fields_.size() > used_.back()) {
+      named_fields_ = fields_.size();
       for (const std::size_t f : used_) names.emplace_back(fields_[f]);
       return names;
+    }
+    for (const char separator : {'\t', ';', ','}) {
+      split_fields(line, separator, fields_);
+      if (fields_.size() == used_.size()) return {fields_.begin(), fields_.end()};
     }
     names = words_of(line);
     return names.size() == used_.size() ? names : std::vector<std::string>{};
@@ -180,7 +188,7 @@ class TableParser {
   // Neither a first row with a slip in it, nor rows split in the wrong places, may pass in silence.
   void check_header(const Place& header) {
     split_fields(header.text, separator_, fields_);
-    if (fields_.size() == used_.back() + 1 &&
+    if (fields_.size() == first_row_.size() &&
         std::ranges::any_of(fields_, [](std::string_view field) { return number_in(field).has_value(); })) {
       fail_number({fields_[used_[0]], header.line});
     }
@@ -191,24 +199,38 @@ class TableParser {
     }
   }
 
+  // Beside the numbers there may be empty columns, and notes in columns that the header names.
+  void check_unused(std::size_t f) const {
+    if (fields_[f].empty() || (f < named_fields_ && !number_in(fields_[f]))) return;
+    if (!number_in(fields_[f])) fail_number({fields_[f], line_});
+    if (f < first_row_.size() && !first_row_[f].empty()) fail_number({first_row_[f], table_.lines.front()});
+    fail_missing(table_.lines.front(), f, line_);
+  }
+
+  [[noreturn]] void fail_missing(std::uint32_t line, std::size_t f, std::uint32_t fuller_line) const {
+    fail(line, fmt::format("there is no value in column {}, where line {} has one. Give each row the same columns, "
+                           "separated alike, or start the line with # to leave it out.",
+                           f + 1, fuller_line));
+  }
+
   void add_row(std::string_view line) {
+    table_.lines.push_back(line_);
     split_fields(line, separator_, fields_);
-    const std::size_t count = fields_.size() - std::ranges::count_if(fields_, &std::string_view::empty);
-    if (count != used_.size() || fields_.size() != used_.back() + 1) {
-      fail(line_, fmt::format("the row has {} value{} in {} column{}, but line {} has {}. Give each row the same "
-                              "columns, separated alike, or start the line with # to leave it out.",
-                              count, count == 1 ? "" : "s", fields_.size(), fields_.size() == 1 ? "" : "s",
-                              table_.lines.front(), used_.size()));
-    }
-    for (const std::size_t f : used_) {
+    fields_.resize(std::max(fields_.size(), used_.back() + 1));
+    for (std::size_t f = 0, column = 0; f < fields_.size(); ++f) {
+      if (column == used_.size() || used_[column] != f) {
+        check_unused(f);
+        continue;
+      }
+      ++column;
       const std::string_view field = fields_[f];
+      if (field.empty()) fail_missing(line_, f, table_.lines.front());
       const std::optional number = number_in(field);
       if (!number) fail_number({field, line_});
       table_.values.push_back(*number);
       note_mark(points_, '.', field);
       note_mark(commas_, ',', field);
     }
-    table_.lines.push_back(line_);
   }
 
   void note_mark(MarkUse& use, char mark, std::string_view number) const {
@@ -234,6 +256,8 @@ class TableParser {
   std::vector<Place> above_;  // the lines before the first row
   char separator_ = ',';
   std::vector<std::size_t> used_;  // the fields that hold the columns
+  std::size_t named_fields_ = 0;
+  Fields first_row_;
   Fields fields_;
   MarkUse points_;
   MarkUse commas_;

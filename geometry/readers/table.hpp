@@ -10,7 +10,7 @@ namespace pumice {
 
 inline constexpr std::size_t kMaxTableBytes = std::size_t{1} << 30;
 
-// At least one row, and every value is finite.
+// At least one row, and every value is finite. Columns that are empty, or hold only words, are left out.
 struct Table {
   std::string file;
   std::string preamble;              // the titles and comments above the first row, and the header

@@ -26,6 +26,13 @@ std::optional<double> plain_number(std::string_view text) {
 
 }  // namespace
 
+bool starts_comment(std::string_view text) {
+  if (!text.starts_with('#')) return false;
+  const std::size_t end = std::min(text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1), text.size());
+  const std::string_view word = text.substr(1, end - 1);
+  return word.empty() || (word != "N/A" && word != "NV" && text.find_first_of("!?", end) != end);
+}
+
 char separator_of(std::string_view row) {
   Fields fields;
   for (const char separator : {';', '|'}) {
@@ -35,9 +42,9 @@ char separator_of(std::string_view row) {
   // Blanks alone between two numbers make the commas decimal.
   split_fields(row, kBlanks, fields);
   for (std::size_t i = 1; i < fields.size(); ++i) {
-    if (!fields[i - 1].ends_with(',') && !fields[i].starts_with(',')) return kBlanks;
+    if (number_in(fields[i - 1]) && !fields[i - 1].ends_with(',') && starts_like_number(fields[i])) return kBlanks;
   }
-  return ',';
+  return row.substr(0, row.find('#')).find(',') == std::string_view::npos ? kBlanks : ',';
 }
 
 void split_fields(std::string_view line, char separator, Fields& fields) {
@@ -48,7 +55,7 @@ void split_fields(std::string_view line, char separator, Fields& fields) {
     start = end + 1;
   };
   std::size_t at = 0;
-  for (; at < line.size() && line[at] != '#'; ++at) {
+  for (; at < line.size() && (line[at] != '#' || !starts_comment(line.substr(at))); ++at) {
     const char letter = line[at];
     if (letter == separator || (separator == kBlanks && letter == '\t')) {
       end_field(at);
@@ -68,6 +75,8 @@ std::optional<double> number_in(std::string_view field) {
   std::ranges::replace(text, 'D', 'e');  // Fortran's exponent
   return plain_number(text);
 }
+
+bool starts_like_number(std::string_view field) { return field.find_first_of("0123456789+-.") == 0; }
 
 bool may_be_thousands(std::string_view number) {
   if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);

@@ -46,6 +46,7 @@ bool mentions_milliseconds(const std::string& text) {
 }
 
 std::optional<double> time_unit_in(const std::string& name) {
+  if (mentions(name, {"ml", "l", "cc", "m3", "cm3", "beats"})) return std::nullopt;  // a rate, such as L/min
   if (mentions_milliseconds(name)) return 1e-3;
   if (mentions(name, {"us", "\u00b5s", "\u03bcs", "\xb5s", "usec", "microseconds"})) return 1e-6;
   if (mentions(name, {"min", "minute", "minutes"})) return 60;
@@ -78,7 +79,7 @@ std::string value_unit_in(const std::string& name) {
     if (!is_per && !is_one_of(words[w].text, {"ml", "m3", "cm3", "mm3", "pa", "kpa", "mmhg", "cmh2o"})) continue;
     std::string unit = name.substr(words[w].at);
     for (const std::string_view per : {"_per_", " per ", "_"}) {
-      if (const std::size_t at = unit.find(per); at != std::string::npos) unit.replace(at, per.size(), "/");
+      if (const std::size_t at = unit.find(per); at != std::string::npos) unit.erase(at + 1, per.size() - 1)[at] = '/';
     }
     return unit;
   }

@@ -103,6 +103,7 @@ TEST_CASE("a header may follow titles, stand in a comment, or have its units bel
   CHECK(read("t;Q\ns;mL/s\n0;1\n").names == Names{"t [s]", "Q [mL/s]"});
   CHECK(read("start time\tflow rate\n0\t1\n").names == Names{"start time", "flow rate"});
   CHECK(read(",x,,y\n,1,,2\n").names == Names{"x", "y"});
+  CHECK(read("x,y,note\n1,2,run 1\n3,4,\n").names == Names{"x", "y"});
   CHECK(read("Measured at rest\n0 1\n").names == Names{"", ""});
   CHECK(read("\u22121\u00a02.5D-1\n").values == std::vector{-1.0, 0.25});
 }
@@ -111,7 +112,12 @@ TEST_CASE("a bad or ambiguous row is named, with the cause") {
   check_refused("t,Q\n0,1\n\n1,n/a\n", "table.csv, line 4: `n/a` is not a number");
   check_refused("0,1\n1,nan\n", "line 2: `nan` is not a number");
   check_refused("O.5,1\n1,2\n", "line 1: `O.5` is not a number");
-  check_refused("0,1\n1,\n", "line 2: the row has 1 value");
+  check_refused("0,1\n1,\n", "line 2: there is no value in column 2");
+  check_refused("t,a,b\n0,,1\n1,2,3\n", "line 2: there is no value in column 2");
+  check_refused("t,a,b\n0,n/a,1\n1,2,3\n", "line 2: `n/a` is not a number");
+  check_refused("0,1\n#DIV/0!,2\n", "line 2: `#DIV/0!` is not a number");
+  check_refused("t,Q\n#N/A,1\n1,2\n", "line 2: `#N/A` is not a number");
+  check_refused("t Q\n0 ms 1\n1 ms 2\n", "line 2: `ms` is not a number");
   check_refused("0,1\n1,2\nTotal,3\n", "line 3: `Total`");
   check_refused("t,Q\n0,1,4,2\n", "line 1 names 2 columns");
   check_refused("0;1.234,5\n", "no thousands separator");

@@ -94,6 +94,7 @@ TEST_CASE("milliseconds are never taken for seconds") {
   }
   CHECK(period_of(rows, {.time_unit_s = 1e-3}) == Approx(0.8));
   CHECK(period_of("t [s],Q" + rows) == Approx(800));
+  CHECK(period_of("# In L/min, left side\n0,1\n0.4,3\n0.8,1\n") == Approx(0.8));
   check_refused(rows, "the cycle would last 800 s");
   check_refused("t [ticks],Q" + rows, "is not known");
   check_refused("# times are in ms\nt,Q\n0,1\n4,3\n8,1\n", "mentions milliseconds");
