@@ -19,14 +19,19 @@ class Differences {
 
   // For each cell of the piece, in order.
   template <Axis axis>
-  void along(const Piece& piece, const BrickLinks& links, std::span<Derivative> out) const {
+  [[gnu::flatten]] void along(const Piece& piece, const BrickLinks& links, std::span<Derivative> out) const {
     constexpr int q = forwards(axis);
     const VoxelBits central = links.linked(q) & links.linked(opposite(q));
+    std::array<const Piece*, 2> outside{};  // the pieces last met in the next bricks
     const auto beside = [&](int bit, int side) {
       const VoxelBits leaving = brick_layer(axis, side > 0 ? kBrickEdge - 1 : 0);
       if ((leaving >> bit & 1) == 0) return piece.cell(bit + side * kBitStride[axis]);
-      const Int3 voxel = neighbour_of(voxel_of(piece.origin, bit), q, side);
-      return cells_.pieces()[cells_.piece_at(voxel)].cell(bit_of(voxel));
+      const int arriving = bit - side * (kBrickEdge - 1) * kBitStride[axis];
+      const Piece*& next = outside[side > 0 ? 1 : 0];
+      if (next == nullptr || (next->voxels >> arriving & 1) == 0) {
+        next = &cells_.pieces()[cells_.piece_at(neighbour_of(voxel_of(piece.origin, bit), q, side))];
+      }
+      return next->cell(arriving);
     };
     CellIndex cell = piece.first_cell;
     for_each_bit(piece.voxels, [&](int bit) {
@@ -50,7 +55,7 @@ class Differences {
     return cells_.cell_at(voxel);
   }
 
-  Derivative at_boundary(CellIndex cell, Int3 voxel, int q) const {
+  [[gnu::noinline]] Derivative at_boundary(CellIndex cell, Int3 voxel, int q) const {
     Int3 back = voxel;
     const CellIndex ahead = step(voxel, q);
     const CellIndex behind = step(back, opposite(q));

@@ -25,7 +25,7 @@ inline constexpr int kQuadratic = 10;
 template <int terms>
 void fit_at_origin(std::span<FitSample> samples) {
   constexpr double kLeastVariance = 1e-6;
-  constexpr double kMostSpreads = 8;
+  constexpr double kMostSpreads = 5;
   using Column = std::array<double, terms>;
   const auto terms_at = [](const FitSample& sample) {
     const auto [x, y, z] = std::array<double, 3>(sample.place);

@@ -2,7 +2,7 @@
 #include "solver/sampling/neighbourhood.hpp"
 
 #include <algorithm>
-#include <bitset>
+#include <utility>
 
 #include "geometry/adjacency.hpp"
 
@@ -18,17 +18,32 @@ constexpr double kSeedDepth = 0.9;
 // A wall that bulges into the fluid has cells behind its tangent plane.
 constexpr double kLeastDepth = -0.5;
 
-constexpr int kFaces = 6;
-
 Int3 rounded(const Vector3& point) {
   Int3 voxel{};
   for (const Axis axis : kAxes) voxel[axis] = static_cast<int>(std::floor(point[axis] + 0.5));
   return voxel;
 }
 
-std::size_t window_index(const Int3& place) { return place[kX] + 8 + 16 * (place[kY] + 8) + 256 * (place[kZ] + 8); }
+// The flood numbers the places of a cube around the point.
+constexpr int kWindowEdge = 16;
+constexpr Int3 kWindowStride{1, kWindowEdge, kWindowEdge* kWindowEdge};
+constexpr int kWindowPlaces = kWindowEdge * kWindowEdge * kWindowEdge;
+static_assert(Neighbourhood::kMaxRadius + 1.5 < kWindowEdge / 2.0);
+
+unsigned window_index(const Int3& place) {
+  unsigned index = 0;
+  for (const Axis axis : kAxes) index += (place[axis] + kWindowEdge / 2) * kWindowStride[axis];
+  return index;
+}
+
+Int3 window_place(unsigned index) {
+  const auto along = [&](Axis axis) { return static_cast<int>(index / kWindowStride[axis] % kWindowEdge); };
+  return {along(kX) - kWindowEdge / 2, along(kY) - kWindowEdge / 2, along(kZ) - kWindowEdge / 2};
+}
 
 }  // namespace
+
+Neighbourhood::Neighbourhood(const FlowRegion& region) : region_(region), queue_(kWindowPlaces), seen_(kWindowPlaces) {}
 
 inline Int3 Neighbourhood::voxel_at(const Int3& place) const {
   Int3 voxel{};
@@ -88,41 +103,42 @@ Int3 Neighbourhood::past_thin_wall(const Int3& place) const {
 }
 
 std::span<const Neighbourhood::Member> Neighbourhood::gather(double radius) {
-  places_.clear();
   members_.clear();
   is_clipped_ = false;
   if (!seed_) return {};
   radius = std::min(radius, kMaxRadius);
   const ThinWalls* thin_walls = region_.cells().linking().thin_walls.get();
-  std::bitset<4096> seen;
-  seen[window_index(*seed_)] = true;
-  places_.push_back(*seed_);
-  members_.push_back({cell_at(*seed_), to_vector(*seed_) - point_});
-  const std::array flat{is_flat(kX), is_flat(kY), is_flat(kZ)};
-  for (std::size_t next = 0; next < places_.size(); ++next) {
-    const Int3 from = places_[next];
-    const Int3 voxel = voxel_at(from);
+  Int3 strides = kWindowStride;
+  for (const Axis axis : kAxes) strides[axis] = is_flat(axis) ? 0 : strides[axis];
+
+  // Whether a place is new cannot be predicted, so no branch depends on it.
+  std::size_t queued = 0;
+  const auto enqueue = [&, queue = queue_.data(), seen = seen_.data()](unsigned index) {
+    queue[queued] = index;
+    queued += 1 - std::exchange(seen[index], 1);
+  };
+  enqueue(window_index(*seed_));
+  for (std::size_t next = 0; next < queued; ++next) {
+    const unsigned index = queue_[next];
+    const Int3 place = window_place(index);
+    const Vector3 offset = to_vector(place) - point_;
+    if (next > 0 && dot(offset, offset) >= radius * radius) continue;
+    const Int3 voxel = voxel_at(place);
+    if (dot(offset, inward_) < kLeastDepth || !region_.cells().contains(voxel)) {
+      is_clipped_ = true;
+      continue;
+    }
+    members_.push_back({region_.cells().cell_at(voxel), offset});
     const ThinWalls::BrickCuts* cuts = thin_walls != nullptr ? thin_walls->find(voxel) : nullptr;
     UNROLL
-    for (int q = 1; q <= kFaces; ++q) {
-      const Int3 place = neighbour_of(from, q);
-      if (seen[window_index(place)] || flat[(q - 1) / 2]) continue;
-      if (cuts != nullptr && ((*cuts)[q] >> bit_of(voxel) & 1) != 0) {
-        is_clipped_ = true;
-        continue;
-      }
-      seen[window_index(place)] = true;
-      const Vector3 offset = to_vector(place) - point_;
-      if (dot(offset, offset) >= radius * radius) continue;
-      const CellIndex cell = dot(offset, inward_) < kLeastDepth ? kNoCell : cell_at(place);
-      if (cell == kNoCell) {
-        is_clipped_ = true;
-      } else {
-        places_.push_back(place);
-        members_.push_back({cell, offset});
-      }
+    for (int q = 1; q <= 6; ++q) {
+      const bool is_cut = cuts != nullptr && ((*cuts)[q] >> bit_of(voxel) & 1) != 0;
+      const int axis = (q - 1) / 2;
+      is_clipped_ |= is_cut;
+      if (!is_cut) enqueue(index + component(q, axis) * strides[axis]);
     }
   }
+  for (std::size_t i = 0; i < queued; ++i) seen_[queue_[i]] = 0;
   return members_;
 }
 

@@ -19,7 +19,7 @@ class Neighbourhood {
     Vector3 offset;  // from the point, straight through any periodic face
   };
 
-  explicit Neighbourhood(const FlowRegion& region) : region_(region) {}
+  explicit Neighbourhood(const FlowRegion& region);
 
   // Moves to a point. On a boundary, `inward` is the unit normal into the fluid; elsewhere it is zero.
   void centre_on(const Vector3& position_m, const Vector3& inward = {});
@@ -44,7 +44,8 @@ class Neighbourhood {
   Vector3 point_{};  // from the centre of home_
   Vector3 inward_{};
   std::optional<Int3> seed_;
-  std::vector<Int3> places_;  // of the members
+  std::vector<std::uint16_t> queue_;
+  std::vector<std::uint16_t> seen_;
   std::vector<Member> members_;
   bool is_clipped_ = false;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "platform/errors.hpp"
 #include "platform/threads.hpp"
@@ -21,10 +22,12 @@ using Frame = std::array<Vector3, 3>;
 constexpr double kBulkRadius = 2.1;
 constexpr double kClippedRadius = 3.3;
 
+constexpr std::size_t kPointsPerBatch = 128;
+
 constexpr Frame kGridFrame{{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
 
 double taper(const Vector3& offset, double radius) {
-  return std::max(1 - dot(offset, offset) / (radius * radius), 1e-3);
+  return std::max(1 - dot(offset, offset) * (1 / (radius * radius)), 1e-3);
 }
 
 // Appends one row at a time to a list of terms.
@@ -66,8 +69,10 @@ class RowFitter {
       return FitSample{{{dot(offset, frame[0]), dot(offset, frame[1]), dot(offset, frame[2])}}, weight(offset)};
     });
     fit(samples_);
+    const std::size_t first = row.size();
+    row.resize(first + members.size());
     for (std::size_t i = 0; i < members.size(); ++i) {
-      row.push_back({members[i].cell, static_cast<float>(samples_[i].weight)});
+      row[first + i] = {members[i].cell, static_cast<float>(samples_[i].weight)};
     }
   }
 
@@ -170,14 +175,14 @@ void append_section(const Opening& section, double voxel_size_m, RowFitter& fitt
 
 Stencils wall_stencils(const FlowRegion& region, const WallFit& fit) {
   const std::vector<Vector3> areas = point_area_vectors(region.surface);
-  return build_rows(region, areas.size(), 512, [&](RowFitter& fitter, std::size_t i, Terms& terms) {
+  return build_rows(region, areas.size(), kPointsPerBatch, [&](RowFitter& fitter, std::size_t i, Terms& terms) {
     const Vector3 inward = length(areas[i]) > 0 ? -1 * normalised(areas[i]) : Vector3{};
     fitter.extrapolate(region.surface.points[i], inward, fit, terms);
   });
 }
 
 Stencils point_stencils(const FlowRegion& region, std::span<const Vector3> points_m) {
-  return build_rows(region, points_m.size(), 512, [&](RowFitter& fitter, std::size_t i, Terms& terms) {
+  return build_rows(region, points_m.size(), kPointsPerBatch, [&](RowFitter& fitter, std::size_t i, Terms& terms) {
     fitter.interpolate<kQuadratic>(points_m[i], kGridFrame, terms);
   });
 }

@@ -27,7 +27,7 @@ struct WallFit {
   // and passes on more of the cells' noise.
   enum class Degree : std::uint8_t { linear, bent, quadratic };
 
-  Degree degree = Degree::linear;
+  Degree degree = Degree::bent;
   double radius = 2.6;  // from 2 to 6. A cell's weight is 1 - (distance / radius)^2 ...
   // ... times a factor that rises from this at the wall to 1 at that depth, since the nearest cells are the noisiest.
   double trust_at_wall = 0.5;

@@ -105,7 +105,11 @@ TEST_CASE("a tilted pipe's wall and inside get the exact values of polynomials")
   }
   CHECK(probe(region, {{-1e12, 500, 0}}, linear) == 0);
   CHECK(wall_error(region, linear) < 1e-5);
-  CHECK(wall_error(region, linear, {.degree = WallFit::Degree::bent}) < 1e-5);
+  CHECK(wall_error(region, linear, {.degree = WallFit::Degree::linear}) < 1e-5);
+  // A boundary layer that falls to 1/e within three cells.
+  CHECK(wall_error(region, [](const Vector3& at) {
+          return std::exp((length(cross(at - kTilted.centre, kTilted.normal)) - kRadius) / 3);
+        }) < 0.04);
   CHECK(wall_error(region, quadratic, {.degree = WallFit::Degree::quadratic, .radius = 3.5}) < 1e-4);
 }
 
