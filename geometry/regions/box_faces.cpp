@@ -57,9 +57,10 @@ struct FaceQuery {
     std::optional<BoundaryHit> hit = inside(voxel, q);
     const std::optional<BoundaryPart> face = face_crossed(voxel, q);
     if (face && (!hit || hit->distance > 0.5 + kOnEdge)) return {{0.5, *face}};
+    if (!hit) return hit;
+    const Vector3 end = to_vector(voxel) + hit->distance * to_vector(neighbour_of({}, q));
     for (const Axis axis : kAxes) {
-      if (hit && depth(voxel[axis] + hit->distance * component(q, axis), axis) > 2 * kOnEdge)
-        hit->part = extension_wall;
+      if (depth(end[axis], axis) > 2 * kOnEdge) hit->part = extension_wall;
     }
     return hit;
   }

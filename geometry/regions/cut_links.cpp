@@ -15,10 +15,11 @@ std::array<VoxelBits, kD3Q27> unlinked(const Cells& cells, const Piece& piece, c
   std::array<VoxelBits, kD3Q27> cut{};
   for (int q = 1; q < cells.linking().directions; ++q) {
     cut[q] = piece.voxels & ~regular.linked(q);
+    if (cut[q] == 0) continue;
+    const Int3 step = neighbour_of({}, q);
     VoxelBits wrapping = 0;
     for (const Axis axis : kAxes) {
-      if (!periodic[axis] || component(q, axis) == 0) continue;
-      wrapping |= voxels_on_face(cells.box(), piece, axis, component(q, axis) > 0 ? 1 : 0);
+      if (periodic[axis] && step[axis] != 0) wrapping |= voxels_on_face(cells.box(), piece, axis, (step[axis] + 1) / 2);
     }
     for_each_bit(cut[q] & wrapping, [&](int bit) {
       if (is_linked(cells, voxel_of(piece.origin, bit), q, periodic)) cut[q] ^= VoxelBits{1} << bit;

@@ -51,8 +51,7 @@ void check_openings(const FlowGeometry& geometry, const RegionOptions& options) 
     }
     if (widest_m < 0.999 * kLeastOpeningCells * options.spacing_m) {
       const bool is_image = std::holds_alternative<SegmentedImage>(geometry.source);
-      refuse(fmt::format("is {} wide, which is {:.2g} cells, and needs at least {}. {} {} or less would do.",
-                         format_length(widest_m), std::floor(10 * widest_m / options.spacing_m) / 10,
+      refuse(fmt::format("is {} wide, which is less than {} cells. {} {} or less would do.", format_length(widest_m),
                          kLeastOpeningCells, is_image ? "An image with voxels of" : "Check the unit. A spacing of",
                          format_length(0.95 * widest_m / kLeastOpeningCells, 2)));
     }

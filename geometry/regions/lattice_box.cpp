@@ -20,7 +20,7 @@ bool all_whole(const std::vector<double>& lengths_m, double spacing_m) {
 }
 
 std::string format_large_bytes(double bytes) {
-  return bytes < 1e12 ? format_bytes(static_cast<std::size_t>(bytes)) : fmt::format("{:.3g} TB", bytes / 1e12);
+  return bytes < 1e12 ? format_bytes(static_cast<std::size_t>(bytes)) : fmt::format("{:.0f} TB", bytes / 1e12);
 }
 
 }  // namespace
@@ -49,8 +49,10 @@ LatticeBox lattice_box(const Vector3& low_m, const Vector3& high_m, double volum
   }
   const double cells = volume_m3 / std::pow(spacing_m, 3);
   const double links = area_m2 / std::pow(spacing_m, 2) * options.directions / 3;
-  // The mask and the bricks; the pieces and their graph; each link's crossing, and the link while it is being copied.
-  const double bytes = size[kX] * size[kY] * size[kZ] * 3 / 8 + 4 * cells + 3 * sizeof(CutLink) * links;
+  const double voxels = size[kX] * size[kY] * size[kZ];
+  const double lines = voxels / std::ranges::min(size) * options.directions / 2;
+  // The mask and the bricks; the pieces and their graph; each link, its copy and its crossing; the index of the lines.
+  const double bytes = voxels * 3 / 8 + 4 * cells + 3 * sizeof(CutLink) * links + sizeof(std::size_t) * lines;
   const bool within_limits = std::ranges::max(size) <= kMaxBoxEdge && cells <= kMaxCells;
   if (within_limits && bytes <= static_cast<double>(available_host_bytes())) {
     return {{spacing_m, spacing_m * (first + Vector3{{0.5, 0.5, 0.5}})},

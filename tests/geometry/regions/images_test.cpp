@@ -117,6 +117,18 @@ TEST_CASE("patches on one face make one opening, and dead ends and closed pores 
   CHECK_REFUSED(discretise(geometry, options), "No path leads from opening 'blind'");
 }
 
+TEST_CASE("extensions of any length on any faces give consistent links") {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 10; ++trial) {
+    const FlowGeometry geometry = image_of({9, 10, 11}, {}, [&](auto) { return random() % 12 > 0; });
+    RegionOptions options{0, trial % 2 == 0 ? kD3Q19 : kD3Q27};
+    for (std::size_t found = 0; found < 6; ++found) {
+      if (found < 2 || random() % 2 == 0) options.openings.push_back({"", {found}, random() % 4});
+    }
+    check_links(discretise(geometry, options));
+  }
+}
+
 TEST_CASE("noise gives consistent links") {
   std::mt19937 random(2);
   for (int trial = 0; trial < 16; ++trial) {

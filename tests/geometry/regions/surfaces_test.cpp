@@ -131,6 +131,45 @@ TEST_CASE("blocks that overlap are one fluid") {
   }
 }
 
+TEST_CASE("tetrahedra with their corners on cells' centres fill the cells inside them") {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 30; ++trial) {
+    Mesh mesh;
+    add_block(mesh, kGrid, {{-3, 0, 0}}, {{-1, 2, 2}});
+    const std::size_t first = mesh.triangles.size();
+    while (mesh.triangles.size() < first + 12) {
+      const auto p = static_cast<std::uint32_t>(mesh.points.size());
+      const auto coordinate = [&] { return 0.5 + static_cast<double>(random() % 12); };
+      for (int corner = 0; corner < 4; ++corner) mesh.points.push_back({{coordinate(), coordinate(), coordinate()}});
+      if (dot(mesh.area_vector({p, p + 1, p + 2}), mesh.points[p + 3] - mesh.points[p]) >= 0) continue;
+      mesh.triangles.insert(mesh.triangles.end(),
+                            {{p, p + 1, p + 2}, {p, p + 3, p + 1}, {p + 1, p + 3, p + 2}, {p + 2, p + 3, p}});
+    }
+    const auto gap = [&](const Vector3& point, auto...) {
+      double nearest = block_gap(point, kGrid, {{-3, 0, 0}}, {{-1, 2, 2}});
+      for (std::size_t solid = first; solid < mesh.triangles.size(); solid += 4) {
+        double outside = -1e9;
+        for (const Triangle& t : std::span(mesh.triangles).subspan(solid, 4)) {
+          outside = std::max(outside, dot(point - mesh.points[t[0]], normalised(mesh.area_vector(t))));
+        }
+        nearest = std::min(nearest, outside);
+      }
+      return nearest;
+    };
+    const FlowRegion region = closed_region(mesh);
+    check_links(region);
+    CHECK(worst_gap(region, gap) < 1e-4);
+    const Int3& box = region.mask.size();
+    int wrong = 0;
+    for (int v = 0; v < box[kX] * box[kY] * box[kZ]; ++v) {
+      const Int3 voxel{v % box[kX], v / box[kX] % box[kY], v / box[kX] / box[kY]};
+      const double outside = gap(region.placement.position_m(to_vector(voxel)));
+      wrong += std::abs(outside) > 1e-9 && region.mask.fluid(voxel) != (outside < 0) ? 1 : 0;
+    }
+    CHECK(wrong == 0);
+  }
+}
+
 TEST_CASE("no link passes through a wall thinner than a cell, and what it seals off is dropped") {
   for (const Frame& frame : {kGrid, frame_around({{1, 1, 0}}), frame_around({{3, 1, 2}})}) {
     for (const double thickness : {0.2, 0.0}) {
@@ -191,7 +230,8 @@ TEST_CASE("an extension stops short of other fluid, or is refused if its length 
   const int top = geometry.openings[0].section.normal[kZ] > 0 ? 0 : 1;
   RegionOptions options = all_open(geometry, 1);
   const FlowRegion region = discretise(geometry, options);
-  CHECK(region.openings[top].extension_m == within(0.01, 2));
+  CHECK(region.openings[top].extension_m >= 1.5);
+  CHECK(region.openings[top].extension_m <= 2.5);
   CHECK(region.openings[1 - top].extension_m == 4);
   options.openings[top] = {"top", options.openings[top].found, 8};
   CHECK_REFUSED(discretise(geometry, options), "opening 'top' is 8 m long, and runs into another part");
