@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "kernels/lattice.hpp"
@@ -14,11 +15,11 @@ namespace {
 using Point = FixedPoints::value_type;
 using Wide = __int128_t;
 
-constexpr int kFractionBits = 28;
+constexpr int kFractionBits = 34;
 constexpr std::int64_t kVoxel = std::int64_t{1} << kFractionBits;
 
 // In voxels. Crossings this close count as one place, where leaving comes first: a wall of no thickness is a wall.
-constexpr double kSamePlace = 1e-7;
+constexpr double kSamePlace = 2e-9;
 
 int floor_voxel(std::int64_t fixed) { return static_cast<int>(fixed >> kFractionBits); }
 int ceil_voxel(std::int64_t fixed) { return -floor_voxel(-fixed); }
@@ -30,6 +31,7 @@ Wide edge_function(const Point& a, const Point& b, std::int64_t u, std::int64_t 
 
 // The whole u between which row v may lie in the triangle.
 std::array<int, 2> row_range(const std::array<Point, 3>& corners, std::int64_t v) {
+  constexpr int kRounding = 16;
   double low = std::numeric_limits<double>::max();
   double high = -low;
   for (int e = 0; e < 3; ++e) {
@@ -41,7 +43,8 @@ std::array<int, 2> row_range(const std::array<Point, 3>& corners, std::int64_t v
     low = std::min(low, u);
     high = std::max(high, u);
   }
-  return {ceil_voxel(static_cast<std::int64_t>(low) - 2), floor_voxel(static_cast<std::int64_t>(high) + 2)};
+  return {ceil_voxel(static_cast<std::int64_t>(low) - kRounding),
+          floor_voxel(static_cast<std::int64_t>(high) + kRounding)};
 }
 
 // Calls body(u, v, at, is_anticlockwise) for each line through the triangle. A line on an edge is moved by (e, e^2).
@@ -85,7 +88,7 @@ std::array<Point, 2> bounds(const FixedPoints& points) {
 }  // namespace
 
 FixedPoints fixed_points(const Mesh& mesh, const Placement& placement) {
-  const Vector3 shift = 4e-6 * Vector3{{std::sqrt(2.0), std::sqrt(5.0), std::sqrt(11.0)}};
+  const Vector3 shift = 4e-6 * Vector3{{std::numbers::sqrt2, std::sqrt(5.0), std::sqrt(11.0)}};
   FixedPoints points(mesh.points.size());
   parallel_for(points.size(), 65536, [&](std::size_t p) {
     const Vector3 point = placement.in_voxels(mesh.points[p]) + shift;

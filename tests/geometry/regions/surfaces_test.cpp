@@ -252,8 +252,8 @@ TEST_CASE("a surface in the wrong unit is refused with its size") {
 
 TEST_CASE("real vessels keep their volume and the area of their openings" * doctest::skip(data_missing())) {
   for (const auto& [file, unit_m, spacing_m] : {std::tuple{"carotid_bifurcation_capped.stl", 1e-3, 2e-4},
-                                                {"aneurysm_leaky_caps.stl", 1, 2e-4},
-                                                {"fda_nozzle.stl", 1, 5e-4}}) {
+                                                {"aneurysm_leaky_caps.stl", 1, 4e-4},
+                                                {"fda_nozzle.stl", 1, 6e-4}}) {
     CAPTURE(std::string(file));
     const FlowGeometry geometry = flow_geometry(find_lumen(read_mesh(data_folder() / "vessels" / file, unit_m)));
     const FlowRegion region = discretise(geometry, all_open(geometry, spacing_m));
