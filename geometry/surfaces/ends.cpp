@@ -15,9 +15,11 @@ using Patch = std::vector<std::uint32_t>;
 constexpr double kDegree = std::numbers::pi / 180;
 constexpr double kFlat = 12 * kDegree;      // how far a cap's triangles may tilt against its largest
 constexpr double kSharp = 20 * kDegree;     // the least turn from cap to wall: an end may be cut 70 degrees askew
-constexpr double kMeanTurn = 60 * kDegree;  // around the rim: the facets of a coarse wall turn less
+constexpr double kMeanTurn = 50 * kDegree;  // on any two opposite sides: the facets of a coarse wall turn less
 constexpr double kTubeDepth = 0.4;          // in hydraulic diameters: where a tube's section is compared with its end
 constexpr double kMaxWidening = 3;          // of that section
+constexpr double kBevel = 35 * kDegree;     // suffices if it is even all round, as marching cubes leave it,
+constexpr double kBevelWidening = 1.7;      // and the tube behind it widens no more than this
 constexpr double kFloorDepth = 0.45;        // in extents: no wall faces a cap from nearer than this
 constexpr double kSmallHole = 0.4;          // in hydraulic diameters of the whole shell
 
@@ -148,7 +150,7 @@ class EndFinder {
   }
 
   [[nodiscard]] bool is_small(const Section& section, std::uint32_t shell) const {
-    return section.hydraulic_diameter() < kSmallHole * 4 * shells_.shells[shell].volume / shells_.shells[shell].area;
+    return section.hydraulic_diameter() < kSmallHole * shells_.shells[shell].hydraulic_diameter();
   }
 
   // One or two missing triangles are never large, however coarse the mesh.
@@ -164,7 +166,7 @@ class EndFinder {
     const double level = mean(rim, [](const RimEdge& edge) { return std::abs(edge.turn) < kFlat; });
     if (level > 0.98) return is_large(gap);  // an orifice in a plate
     if (level > 0.1) return false;           // part of a cap may be missing
-    return mean(rim, [](const RimEdge& edge) { return edge.turn; }) > 0.75 * kMeanTurn &&
+    return mean(rim, [](const RimEdge& edge) { return edge.turn; }) > 0.9 * kMeanTurn &&
            look_behind(gap.lid, section, rim.size()).widening < kMaxWidening;
   }
 
@@ -184,6 +186,20 @@ class EndFinder {
     });
     for (const std::uint32_t t : patch) used[t] = true;
     return patch;
+  }
+
+  // Whether the mean turn exceeds `least` however the edges are weighted by their direction e, which is so if the
+  // sum of length (turn - least) e e^T is positive definite.
+  [[nodiscard]] bool turns_on_all_sides(const std::vector<RimEdge>& rim, const Vector3& normal, double least) const {
+    const auto [u, v] = tangents(normal);
+    Vector3 sums{};
+    for (const RimEdge& edge : rim) {
+      const Vector3 along = mesh_.points[edge.segment.to] - mesh_.points[edge.segment.from];
+      const double x = dot(along, u);
+      const double y = dot(along, v);
+      sums += (edge.turn - least) / edge.length * Vector3{{x * x, y * y, x * y}};
+    }
+    return sums[0] > 0 && sums[0] * sums[1] > sums[2] * sums[2];
   }
 
   // The inner rim of a step is concave, however short it is.
@@ -209,13 +225,16 @@ class EndFinder {
       if (used[seed]) continue;
       Patch patch = flat_patch(seed, used);
       std::vector<RimEdge> rim = rim_of(patch, normalised(areas_[seed]));
-      if (mean(rim, [](const RimEdge& edge) { return edge.turn; }) < kMeanTurn) continue;
+      const Vector3 normal = normalised(areas_[seed]);
+      if (!turns_on_all_sides(rim, normal, kBevel)) continue;
+      const bool bevelled = !turns_on_all_sides(rim, normal, kMeanTurn);
+      if (bevelled && mean(rim, [](const RimEdge& edge) { return edge.turn; }) > 60 * kDegree) continue;
       if (mean(rim, [](const RimEdge& edge) { return edge.turn > kSharp; }) < 0.7) continue;
       if (std::ranges::any_of(rim, [&](const RimEdge& edge) { return taken_[edge.beyond]; })) continue;
       const Section section = section_of(mesh_.points, boundary_of(mesh_, patch));
       if (!(section.area > 0) || has_concave_loop(rim, section.area)) continue;
       const auto [widening, floor] = look_behind(patch, section, rim.size());
-      if (widening > kMaxWidening || widening < 0.25 || floor > 0.1) continue;
+      if (widening > (bevelled ? kBevelWidening : kMaxWidening) || widening < 0.25 || floor > 0.1) continue;
       caps.push_back({std::move(patch), std::move(rim), section.extent * std::max(widening, 1.0)});
     }
     return caps;

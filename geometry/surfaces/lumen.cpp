@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "geometry/surfaces/ends.hpp"
 #include "geometry/surfaces/points.hpp"
@@ -14,34 +15,59 @@ namespace {
 
 // A rim that is flat within this share of its hydraulic diameter is moved into its plane.
 constexpr double kFlatRim = 1e-3;
+constexpr double kRaggedRim = 0.4;  // of its diameter: the most by which a rim may leave its plane
 
-// Adds a wall from the loops to their points' images, and returns the loops of those.
+// Adds a wall from a rim to its points' images, and returns the loops of those.
 template <class Image>
-std::vector<Loop> extrude(std::vector<Loop> loops, std::vector<Triangle>& triangles, const Image& image_of) {
-  for (Loop& loop : loops) {
-    const Loop start = loop;
-    std::ranges::transform(start, loop.begin(), image_of);
-    for (std::size_t i = 0; i < loop.size(); ++i) {
-      const std::size_t j = (i + 1) % loop.size();
-      if (loop[j] != start[j]) triangles.push_back({start[i], start[j], loop[j]});
-      if (loop[i] != start[i]) triangles.push_back({start[i], loop[j], loop[i]});
+std::vector<Loop> extrude(std::vector<Segment> rim, std::vector<Triangle>& triangles, const Image& image_of) {
+  for (Segment& segment : rim) {
+    const auto [a, b] = segment;
+    segment = {image_of(a), image_of(b)};
+    for (const Triangle& t : {Triangle{a, b, segment.to}, Triangle{a, segment.to, segment.from}}) {
+      if (!is_collapsed(t)) triangles.push_back(t);
     }
   }
-  return loops;
+  return loops_of(std::move(rim));
 }
 
-// A body that ends flush with an opening, such as the core of an annulus, takes its part out of it.
-void add_flush_bodies(const Shells& shells, std::span<const std::uint32_t> of_bodies, std::vector<std::uint32_t>& end) {
-  const Mesh& mesh = shells.mesh;
-  const Section section = section_of(mesh.points, boundary_of(mesh, end));
-  for (const std::uint32_t t : of_bodies) {
-    const bool within = std::ranges::all_of(mesh.triangles[t], [&](std::uint32_t p) {
-      const Vector3 offset = mesh.points[p] - section.centre;
-      return std::abs(dot(offset, section.normal)) < kFlatRim * section.hydraulic_diameter() &&
-             length(offset) < section.extent / 2;
-    });
-    if (within) end.push_back(t);
+// For a point in the outline's plane.
+bool lies_within(const Mesh& mesh, std::span<const Segment> outline, const Vector3& normal, const Vector3& point) {
+  double angle = 0;
+  for (const auto [from, to] : outline) {
+    const Vector3 a = mesh.points[from] - point;
+    const Vector3 b = mesh.points[to] - point;
+    angle += std::atan2(dot(cross(a, b), normal), dot(a, b));
   }
+  return angle > std::numbers::pi;
+}
+
+// What ends flush with an opening, such as the core of an annulus, takes its part out of it.
+void add_cores(const Shells& shells, std::span<const std::uint32_t> bodies_and_lids, std::vector<std::uint32_t>& end) {
+  const Mesh& mesh = shells.mesh;
+  const std::vector<Loop> rim = boundary_of(mesh, end);
+  const std::vector<Segment> outline = segments_of(rim);
+  const Section section = section_of(mesh.points, rim);
+  const double tolerance = kFlatRim * section.hydraulic_diameter();
+  const auto height = [&](std::uint32_t p) { return dot(mesh.points[p] - section.centre, section.normal); };
+  const auto is_within = [&](const Vector3& point) {
+    return length(point - section.centre) < section.extent && lies_within(mesh, outline, section.normal, point);
+  };
+  for (const std::uint32_t t : bodies_and_lids) {
+    const auto [a, b, c] = mesh.triangles[t];
+    const auto [low, high] = std::ranges::minmax({a, b, c}, {}, height);
+    if (height(low) > tolerance || height(high) < -tolerance) continue;
+    if (height(low) > -tolerance && height(high) < tolerance) {
+      if (is_within(1.0 / 3 * (mesh.points[a] + mesh.points[b] + mesh.points[c]))) end.push_back(t);
+    } else if (height(high) > tolerance && height(low) <= 0 && shells.shells[shells.shell_of[t]].is_body) {
+      const double share = height(low) / (height(low) - height(high));
+      if (!is_within(mesh.points[low] + share * (mesh.points[high] - mesh.points[low]))) continue;
+      throw InputError(fmt::format(
+          "A body within the surface sticks out through the opening at {}. Cut it off in the plane of that opening.",
+          place_text(section.centre)));
+    }
+  }
+  std::ranges::sort(end);
+  end.erase(std::unique(end.begin(), end.end()), end.end());
 }
 
 // A ragged rim is carried on to the plane through its outermost point.
@@ -56,7 +82,7 @@ std::vector<Loop> flattened(std::vector<Loop> rim, Lumen& lumen) {
     high = std::max(high, height(std::ranges::max(loop, {}, height)));
   }
   const double diameter = 2 * std::sqrt(fit.area / std::numbers::pi);
-  if (high - low > diameter) {
+  if (high - low > kRaggedRim * diameter) {
     throw InputError(fmt::format(
         "The surface has a gap at {} that is too large to mend and too far from flat to be an opening. Close it, or "
         "cut the surface there with a plane.",
@@ -64,16 +90,30 @@ std::vector<Loop> flattened(std::vector<Loop> rim, Lumen& lumen) {
   }
   const double tolerance = kFlatRim * fit.hydraulic_diameter();
   const double level = high - low > tolerance ? high : 0;
-  rim = extrude(rim, lumen.wall.triangles, [&](std::uint32_t p) {
+  // Points that lie behind one another share an image.
+  std::vector<Segment> segments = segments_of(rim);
+  std::ranges::sort(segments, {}, [&](const Segment& s) { return std::pair(-height(s.from), s.from); });
+  std::map<std::uint32_t, std::uint32_t> image_of;
+  std::multimap<double, std::uint32_t> images;
+  const Vector3 across = normalised(tangents(fit.normal)[0] + std::numbers::phi * tangents(fit.normal)[1]);
+  const double same = 0.01 * tolerance;
+  for (const auto [p, next] : segments) {
     const double rise = level - height(p);
     const Vector3 image = points[p] + rise * fit.normal;
-    if (rise > tolerance) {
-      points.push_back(image);
-      return static_cast<std::uint32_t>(points.size() - 1);
+    const double key = dot(image, across);
+    const auto last = images.upper_bound(key + same);
+    const auto twin = std::find_if(images.lower_bound(key - same), last,
+                                   [&](const auto& other) { return length(points[other.second] - image) < same; });
+    if (twin != last) {
+      image_of.emplace(p, twin->second);
+      continue;
     }
-    if (std::abs(rise) > 1e-9 * tolerance) points[p] = image;
-    return p;
-  });
+    image_of[p] = rise > tolerance ? points.size() : p;
+    if (rise > tolerance) points.push_back(image);
+    if (std::abs(rise) > 1e-9 * tolerance) points[image_of[p]] = image;
+    images.emplace(key, image_of[p]);
+  }
+  rim = extrude(segments, lumen.wall.triangles, [&](std::uint32_t p) { return image_of.at(p); });
   if (high - low > 0.02 * diameter) {
     lumen.notes.push_back(
         fmt::format("The rim of the opening at {} is not flat: its wall was carried on by up to {:.3g} mm.",
@@ -85,11 +125,7 @@ std::vector<Loop> flattened(std::vector<Loop> rim, Lumen& lumen) {
 Opening opening_of(std::span<const Vector3> points, const std::vector<Loop>& rim) {
   const Section section = section_of(points, rim);
   Opening opening{section.centre, section.normal, section.area, {}};
-  for (const Loop& loop : rim) {
-    for (std::size_t i = 0; i < loop.size(); ++i) {
-      opening.outline.push_back({points[loop[i]], points[loop[(i + 1) % loop.size()]], true});
-    }
-  }
+  for (const auto [from, to] : segments_of(rim)) opening.outline.push_back({points[from], points[to], true});
   return opening;
 }
 
@@ -153,13 +189,13 @@ Lumen find_lumen(const Mesh& surface) {
   Lumen lumen{{shells.mesh.points, {}}, {}, shells.notes};
   const std::vector<bool> keep = shells_to_keep(shells, ends, lumen.notes);
   std::vector<bool> is_wall(shells.shell_of.size());
-  std::vector<std::uint32_t> of_bodies;
+  std::vector<std::uint32_t> bodies_and_lids;
   for (std::uint32_t t = 0; t < is_wall.size(); ++t) {
     is_wall[t] = keep[shells.shell_of[t]];
-    if (shells.shells[shells.shell_of[t]].is_body) of_bodies.push_back(t);
+    if (t >= shells.first_lid || shells.shells[shells.shell_of[t]].is_body) bodies_and_lids.push_back(t);
   }
   for (std::vector<std::uint32_t>& end : ends) {
-    add_flush_bodies(shells, of_bodies, end);
+    add_cores(shells, bodies_and_lids, end);
     std::erase_if(end, [&](std::uint32_t t) { return !is_wall[t]; });
     for (const std::uint32_t t : end) is_wall[t] = false;
   }
@@ -170,12 +206,14 @@ Lumen find_lumen(const Mesh& surface) {
 
   std::vector<std::vector<Loop>> rims;
   for (const std::vector<std::uint32_t>& end : ends) {
-    const std::vector<Loop> rim = boundary_of(shells.mesh, end);
-    if (!rim.empty()) rims.push_back(flattened(rim, lumen));
+    std::vector<Loop> rim = boundary_of(shells.mesh, end);
+    if (!rim.empty()) rim = flattened(rim, lumen);
+    if (!rim.empty()) rims.push_back(rim);
   }
   for (const std::vector<Loop>& rim : rims) lumen.openings.push_back(opening_of(lumen.wall.points, rim));
   sort_openings(lumen.openings);
   merge_equal_points(lumen.wall);
+  drop_collapsed(lumen.wall);
   drop_unused_points(lumen.wall);
   return lumen;
 }
@@ -196,7 +234,7 @@ ClosedSurface closed_surface(const Lumen& lumen, std::span<const double> extensi
     for (const Opening::Edge& edge : opening.outline) outline.push_back({points.add(edge.from), points.add(edge.to)});
     const Vector3 shift = std::max(extensions_m[i], 0.0) * opening.normal;
     const std::vector<Loop> rim =
-        extrude(loops_of(outline), triangles, [&](std::uint32_t p) { return points.add(points.points()[p] + shift); });
+        extrude(outline, triangles, [&](std::uint32_t p) { return points.add(points.points()[p] + shift); });
     closed.opening.resize(triangles.size(), -1);
     for (const Triangle& triangle : triangulate(points.points(), rim)) triangles.push_back(triangle);
     closed.opening.resize(triangles.size(), extensions_m[i] < 0 ? -1 : i);

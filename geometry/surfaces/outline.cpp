@@ -6,6 +6,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "geometry/surfaces/points.hpp"
+
 namespace pumice {
 namespace {
 
@@ -103,7 +105,7 @@ void clip_ears(const View& view, const Loop& loop, std::vector<Triangle>& triang
   for (std::size_t i = 0; i < count; ++i) rate(i);
   while (queue.size() >= 3) {
     const std::size_t i = get<2>(queue.extract(queue.begin()).value());
-    if (const Triangle t = ear_at(i); t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) triangles.push_back(t);
+    if (!is_collapsed(ear_at(i))) triangles.push_back(ear_at(i));
     clipped[i] = true;
     after[before[i]] = after[i];
     before[after[i]] = before[i];
@@ -115,6 +117,14 @@ void clip_ears(const View& view, const Loop& loop, std::vector<Triangle>& triang
 }
 
 }  // namespace
+
+std::vector<Segment> segments_of(std::span<const Loop> loops) {
+  std::vector<Segment> segments;
+  for (const Loop& loop : loops) {
+    for (std::size_t i = 0; i < loop.size(); ++i) segments.push_back({loop[i], loop[(i + 1) % loop.size()]});
+  }
+  return segments;
+}
 
 std::vector<Loop> loops_of(std::vector<Segment> segments) {
   const auto ends = [](const Segment& s) { return std::pair(std::min(s.from, s.to), std::max(s.from, s.to)); };
@@ -154,12 +164,9 @@ std::vector<Loop> boundary_of(const Mesh& mesh, std::span<const std::uint32_t> t
 
 Section section_of(std::span<const Vector3> points, std::span<const Loop> loops) {
   if (loops.empty()) return {};
+  const std::vector<Segment> segments = segments_of(loops);
   const auto for_each_edge = [&](const Vector3& origin, const auto& body) {
-    for (const Loop& loop : loops) {
-      for (std::size_t i = 0; i < loop.size(); ++i) {
-        body(points[loop[i]] - origin, points[loop[(i + 1) % loop.size()]] - origin);
-      }
-    }
+    for (const auto [from, to] : segments) body(points[from] - origin, points[to] - origin);
   };
   Section section;
   Vector3 area{};

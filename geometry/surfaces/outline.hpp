@@ -14,6 +14,8 @@ struct Segment {
 
 using Loop = std::vector<std::uint32_t>;
 
+std::vector<Segment> segments_of(std::span<const Loop> loops);
+
 // Joins segments end to end, after cancelling those that run against each other. No loop passes a point twice.
 std::vector<Loop> loops_of(std::vector<Segment> segments);
 

@@ -45,6 +45,11 @@ class PointSet {
   std::vector<std::uint32_t> slots_ = std::vector(64, kNoIndex);
 };
 
+inline bool is_collapsed(const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; }
+
+// Returns how many triangles it dropped.
+inline std::size_t drop_collapsed(Mesh& mesh) { return std::erase_if(mesh.triangles, is_collapsed); }
+
 // The points that are left keep their order.
 inline void drop_unused_points(Mesh& mesh) {
   std::vector<std::uint32_t> index(mesh.points.size(), kNoIndex);

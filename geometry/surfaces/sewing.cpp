@@ -8,11 +8,17 @@
 namespace pumice {
 namespace {
 
-// Two points of free edges are one if they are this close, as a share of the shortest free edge at either.
+// Two points of free edges are one if they are this close, as a share of the shortest free edge at either. Only the
+// second holds where their patches run side by side, as the two walls of a thin slit do.
 constexpr double kWeldReach = 0.05;
+constexpr double kRounding = 0.002;
 
-std::size_t drop_collapsed(Mesh& mesh) {
-  return std::erase_if(mesh.triangles, [](const Triangle& t) { return t[0] == t[1] || t[1] == t[2] || t[2] == t[0]; });
+Vector3 unit_or_zero(const Vector3& v) { return length(v) > 0 ? normalised(v) : v; }
+
+// From a free edge into its triangle.
+Vector3 inward_of(const Mesh& mesh, std::uint32_t side) {
+  const auto [from, to] = side_of(mesh, side);
+  return unit_or_zero(cross(mesh.area_vector(mesh.triangles[side / 3]), mesh.points[to] - mesh.points[from]));
 }
 
 std::size_t drop_repeats(Mesh& mesh, const Edges& edges) {
@@ -32,13 +38,15 @@ std::size_t drop_repeats(Mesh& mesh, const Edges& edges) {
 // The ends of the free edges, in a k-d tree.
 class FreePoints {
  public:
-  FreePoints(const Mesh& mesh, const Edges& edges) : points_(mesh.points), shortest_(mesh.points.size(), HUGE_VAL) {
+  FreePoints(const Mesh& mesh, const Edges& edges)
+      : points_(mesh.points), shortest_(mesh.points.size(), HUGE_VAL), inward_(mesh.points.size()) {
     for (std::uint32_t side = 0; side < edges.sides(); ++side) {
       if (!edges.is_free(side)) continue;
       const auto [from, to] = side_of(mesh, side);
       for (const std::uint32_t end : {from, to}) {
         if (shortest_[end] == HUGE_VAL) tree_.push_back(end);
         shortest_[end] = std::min(shortest_[end], length(points_[to] - points_[from]));
+        inward_[end] += inward_of(mesh, side);
       }
     }
     build(tree_, 0);
@@ -46,6 +54,7 @@ class FreePoints {
 
   [[nodiscard]] const std::vector<std::uint32_t>& all() const { return tree_; }
   [[nodiscard]] double shortest_edge(std::uint32_t point) const { return shortest_[point]; }
+  [[nodiscard]] Vector3 inward(std::uint32_t point) const { return unit_or_zero(inward_[point]); }
 
   // Calls body(point) for at least all those within reach of the line from a to b.
   template <class Body>
@@ -78,6 +87,7 @@ class FreePoints {
 
   const std::vector<Vector3>& points_;
   std::vector<double> shortest_;
+  std::vector<Vector3> inward_;
   std::vector<std::uint32_t> tree_;
 };
 
@@ -89,7 +99,8 @@ std::size_t weld(Mesh& mesh, const Edges& edges) {
     if (target[p] != kNoIndex) continue;
     target[p] = p;
     free.for_each_near(mesh.points[p], mesh.points[p], kWeldReach * free.shortest_edge(p), [&](std::uint32_t q) {
-      const double reach = kWeldReach * std::min(free.shortest_edge(p), free.shortest_edge(q));
+      const double share = dot(free.inward(p), free.inward(q)) > 0.95 ? kRounding : kWeldReach;
+      const double reach = share * std::min(free.shortest_edge(p), free.shortest_edge(q));
       if (target[q] != kNoIndex || length(mesh.points[q] - mesh.points[p]) > reach) return;
       target[q] = p;
       ++count;
@@ -113,17 +124,6 @@ std::size_t stitch(Mesh& mesh, const Edges& edges) {
     std::uint32_t point = 0;
   };
   std::vector<Stitch> stitches(free.all().empty() ? 0 : mesh.points.size());
-  std::vector<Vector3> inward(stitches.size());  // from a point into its own patch
-  const auto inward_of = [&](std::uint32_t side) {
-    const auto [from, to] = side_of(mesh, side);
-    const Vector3 way = cross(mesh.area_vector(mesh.triangles[side / 3]), mesh.points[to] - mesh.points[from]);
-    return length(way) > 0 ? normalised(way) : way;
-  };
-  for (std::uint32_t side = 0; side < edges.sides(); ++side) {
-    if (!edges.is_free(side)) continue;
-    inward[side_of(mesh, side).from] += inward_of(side);
-    inward[side_of(mesh, side).to] += inward_of(side);
-  }
   for (std::uint32_t side = 0; side < edges.sides(); ++side) {
     if (!edges.is_free(side)) continue;
     const Vector3& a = mesh.points[side_of(mesh, side).from];
@@ -134,8 +134,7 @@ std::size_t stitch(Mesh& mesh, const Edges& edges) {
       const double distance = length(mesh.points[p] - a - along * (b - a));
       if (!(along > 1e-6 && along < 1 - 1e-6) || distance >= stitches[p].distance) return;
       if (distance > kReach * std::min(edge, 4 * free.shortest_edge(p))) return;
-      // Patches that run side by side, such as the two walls of a thin slit, are not one.
-      if (dot(inward[p], inward_of(side)) > 0.8 * length(inward[p])) return;
+      if (dot(free.inward(p), inward_of(mesh, side)) > 0.8) return;  // side by side
       if (std::ranges::count(mesh.triangles[side / 3], p) == 0) stitches[p] = {side, along, distance, p};
     });
   }

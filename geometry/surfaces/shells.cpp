@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/surfaces/edges.hpp"
+#include "geometry/surfaces/nesting.hpp"
 #include "geometry/surfaces/points.hpp"
 #include "platform/errors.hpp"
 
@@ -70,21 +71,6 @@ class Sheets {
   std::vector<Node> nodes_;
 };
 
-// A connected part of the surface, whose triangles all run one way.
-struct Part {
-  std::vector<std::uint32_t> triangles;
-  std::vector<Loop> rims;
-  std::vector<std::vector<Triangle>> lids;
-  Shell shell;  // its volume is negative if the normals point inward
-  bool is_scrap = false;
-
-  template <class Body>
-  void for_each_triangle(const Mesh& mesh, const Body& body) const {
-    for (const std::uint32_t t : triangles) body(mesh.triangles[t]);
-    for (const std::vector<Triangle>& lid : lids) std::ranges::for_each(lid, body);
-  }
-};
-
 void turn(Triangle& triangle) { std::swap(triangle[1], triangle[2]); }
 
 std::vector<Part> parts_of(Mesh& mesh, std::vector<bool>& turned) {
@@ -120,7 +106,35 @@ std::vector<Part> parts_of(Mesh& mesh, std::vector<bool>& turned) {
   return parts;
 }
 
+// A hole that touches a flat rim is a notch in it. Returns the flat rim and the notches, or else the loop as it is.
+std::vector<Loop> split_at_notches(const Mesh& mesh, Loop loop) {
+  constexpr std::size_t kMostInNotch = 4;
+  const std::size_t count = loop.size();
+  for (std::size_t trial = 0; count > 4 && trial < 12; ++trial) {
+    std::ranges::rotate(loop, loop.begin() + 1);
+    const Vector3 plane = mesh.area_vector({loop[0], loop[count / 3], loop[2 * count / 3]});
+    const double tolerance = 1e-4 * std::pow(length(plane), 1.5);
+    std::vector<Loop> loops{{}};
+    Loop notch;
+    bool shallow = true;
+    for (std::size_t i = 0; i <= count; ++i) {
+      const std::uint32_t point = loop[i % count];
+      notch.push_back(point);
+      if (std::abs(dot(mesh.points[point] - mesh.points[loop[0]], plane)) >= tolerance) continue;
+      if (i < count) loops[0].push_back(point);
+      if (notch.size() > 2) loops.push_back(notch);
+      shallow = shallow && notch.size() <= kMostInNotch + 2;
+      notch = {point};
+    }
+    if (shallow && 4 * loops[0].size() > 3 * count) return loops;
+  }
+  return {loop};
+}
+
 void close_and_measure(const Mesh& mesh, Part& part) {
+  for (const Loop& loop : std::exchange(part.rims, {})) {
+    for (const Loop& rim : split_at_notches(mesh, loop)) part.rims.push_back(rim);
+  }
   double largest_gap = 0;
   double other_gaps = 0;
   for (const Loop& rim : part.rims) {
@@ -137,73 +151,6 @@ void close_and_measure(const Mesh& mesh, Part& part) {
   // A patch with one rim that encloses less than a hemisphere does is no vessel, and nor is a flat one.
   const bool is_dish = largest_gap > 0.35 * part.shell.area && other_gaps < 0.5 * largest_gap;
   part.is_scrap = is_dish || !(std::abs(part.shell.volume) > 1e-6 * std::pow(part.shell.area, 1.5));
-}
-
-// A point of a part, in axes that no mesh is aligned with, so that its ray along the third passes no edge.
-struct Probe {
-  Vector3 place;
-  std::size_t part;
-  int winding = 0;
-};
-
-Vector3 skewed(const Vector3& p) {
-  return {{p[0] + 0.2718281828 * p[2] + 0.1414213562 * p[1], p[1] + 0.3141592653 * p[2], p[2]}};
-}
-
-// The probes are sorted along the first axis. Returns those whose rays met the part.
-std::vector<Probe*> wind(const Mesh& mesh, const Part& part, std::vector<Probe>& probes) {
-  std::vector<Probe*> met;
-  part.for_each_triangle(mesh, [&](const Triangle& t) {
-    const std::array corners{skewed(mesh.points[t[0]]), skewed(mesh.points[t[1]]), skewed(mesh.points[t[2]])};
-    const auto [left, right] = std::minmax({corners[0][0], corners[1][0], corners[2][0]});
-    auto probe = std::ranges::lower_bound(probes, left, {}, [](const Probe& p) { return p.place[0]; });
-    for (; probe != probes.end() && probe->place[0] <= right; ++probe) {
-      const Vector3 a = corners[0] - probe->place;
-      const Vector3 b = corners[1] - probe->place;
-      const Vector3 c = corners[2] - probe->place;
-      const int sign = cross(a, b)[2] > 0 ? 1 : -1;
-      if (sign * cross(b, c)[2] <= 0 || sign * cross(c, a)[2] <= 0 || sign * dot(a, cross(b, c)) <= 0) continue;
-      probe->winding += sign;
-      met.push_back(&*probe);
-    }
-  });
-  return met;
-}
-
-// A body may be partly sunk in the wall, as a stent is.
-void find_bodies(const Mesh& mesh, std::vector<Part>& parts) {
-  constexpr std::size_t kProbes = 24;
-  std::ranges::sort(parts, {}, [](const Part& p) { return std::pair(-std::abs(p.shell.volume), p.triangles[0]); });
-  std::vector<Probe> probes;
-  const auto middle_of = [&](std::uint32_t t) {
-    const Triangle& c = mesh.triangles[t];
-    return 1.0 / 3 * (mesh.points[c[0]] + mesh.points[c[1]] + mesh.points[c[2]]);
-  };
-  for (std::size_t p = 1; p < parts.size(); ++p) {
-    if (parts[p].is_scrap) continue;
-    // They are spread evenly by area.
-    double area = 0;
-    for (const std::uint32_t t : parts[p].triangles) area += length(mesh.area_vector(mesh.triangles[t]));
-    for (double due = 0.5; const std::uint32_t t : parts[p].triangles) {
-      due += kProbes * length(mesh.area_vector(mesh.triangles[t])) / area;
-      for (; due >= 1; --due) probes.push_back({skewed(middle_of(t)), p});
-    }
-  }
-  std::ranges::sort(probes, {}, [](const Probe& p) { return p.place[0]; });
-  std::vector<std::size_t> inside(parts.size());
-  for (std::size_t p = 0; p < parts.size() && !probes.empty(); ++p) {
-    parts[p].shell.is_body = inside[p] >= kProbes / 3;
-    if (parts[p].is_scrap || parts[p].shell.is_body) continue;
-    if (inside[p] > 0 && parts[p].shell.area > 0.01 * parts[0].shell.area) {
-      throw InputError(fmt::format(
-          "Two parts of the surface pass through each other, one of them at {}. Join them into one surface (a Boolean "
-          "union), or remove one.",
-          place_text(middle_of(parts[p].triangles[0]))));
-    }
-    for (Probe* probe : wind(mesh, parts[p], probes)) {
-      if (std::exchange(probe->winding, 0) != 0 && probe->part > p) ++inside[probe->part];
-    }
-  }
 }
 
 }  // namespace
@@ -223,9 +170,11 @@ Shells find_shells(const Mesh& surface) {
   std::vector<bool> turned(mesh.triangles.size());
   std::vector<Part> parts = parts_of(mesh, turned);
   for (Part& part : parts) close_and_measure(mesh, part);
-  const std::size_t scraps = std::erase_if(parts, [](const Part& part) { return part.is_scrap; });
-  if (parts.empty()) throw InputError("The surface encloses no volume. Export the whole wall around the fluid.");
+  if (std::ranges::all_of(parts, &Part::is_scrap)) {
+    throw InputError("The surface encloses no volume. Export the whole wall around the fluid.");
+  }
   find_bodies(mesh, parts);
+  const std::size_t scraps = std::erase_if(parts, [](const Part& part) { return part.is_scrap; });
 
   std::vector<std::uint32_t> shell_of(mesh.triangles.size(), kNoIndex);
   std::size_t flipped = 0;
@@ -260,9 +209,8 @@ Shells find_shells(const Mesh& surface) {
   found.mesh.points = std::move(mesh.points);
 
   if (scraps > 0) {
-    found.notes.push_back(
-        fmt::format("Left out {}: a wall within the fluid needs a thickness.",
-                    counted(scraps, "loose patch that encloses nothing", "loose patches that enclose nothing")));
+    found.notes.push_back(fmt::format(
+        "Left out {}.", counted(scraps, "loose patch that encloses nothing", "loose patches that enclose nothing")));
   }
   if (flipped > 0) {
     found.notes.push_back(fmt::format("Turned {} that faced the fluid.", counted(flipped, "triangle", "triangles")));

@@ -18,6 +18,8 @@ struct Shell {
   double area = 0;
   double volume = 0;
   bool is_body = false;  // within another shell
+
+  [[nodiscard]] double hydraulic_diameter() const { return 4 * std::abs(volume) / area; }
 };
 
 // Every triangle's normal points out of the fluid.
@@ -33,7 +35,7 @@ struct Shells {
 // Drops repeated and collapsed triangles, and closes cracks between free edges that nearly meet.
 Mesh sewn(Mesh mesh, std::vector<std::string>& notes);
 
-// Throws InputError if nothing encloses a volume, or if shells cross.
+// Throws InputError if nothing encloses a volume, or if it is unclear what does.
 Shells find_shells(const Mesh& surface);
 
 // For messages: "1 hole" or "2 holes", and "(1.5, 0, -20) mm".
