@@ -14,6 +14,7 @@ using Patch = std::vector<std::uint32_t>;
 
 constexpr double kDegree = std::numbers::pi / 180;
 constexpr double kFlat = 12 * kDegree;      // how far a cap's triangles may tilt against its largest
+constexpr double kRough = 0.02;             // of its size: the unevenness of a patch that still counts as noise
 constexpr double kSharp = 20 * kDegree;     // the least turn from cap to wall: an end may be cut 70 degrees askew
 constexpr double kMeanTurn = 50 * kDegree;  // on any two opposite sides: the facets of a coarse wall turn less
 constexpr double kTubeDepth = 0.4;          // in hydraulic diameters: where a tube's section is compared with its end
@@ -170,20 +171,32 @@ class EndFinder {
            look_behind(gap.lid, section, rim.size()).widening < kMaxWidening;
   }
 
-  // Slivers have no normal to speak of, so they belong to every patch whose plane they lie in.
+  // Slivers have no normal to speak of, so they belong to every patch whose plane they lie in, as nearly as the
+  // patch's other triangles do.
   Patch flat_patch(std::uint32_t seed, std::vector<bool>& used) {
-    const Vector3 normal = normalised(areas_[seed]);
+    Vector3 normal = normalised(areas_[seed]);
     const Vector3& origin = mesh_.points[mesh_.triangles[seed][0]];
-    const double tolerance = 1e-3 * std::sqrt(length(areas_[seed]));
+    const auto offset_of = [&](std::uint32_t t) {
+      double offset = 0;
+      for (const std::uint32_t p : mesh_.triangles[t])
+        offset = std::max(offset, std::abs(dot(mesh_.points[p] - origin, normal)));
+      return offset;
+    };
     Patch patch{seed};
-    mark_only(patch);
-    edges_.spread(patch, [&](std::uint32_t t) {
-      if (std::exchange(marks_[t], mark_) == mark_ || taken_[t]) return false;
-      if (!used[t] && std::abs(dot(areas_[t], normal)) > std::cos(kFlat) * length(areas_[t])) return true;
-      return std::ranges::all_of(mesh_.triangles[t], [&](std::uint32_t p) {
-        return std::abs(dot(mesh_.points[p] - origin, normal)) < tolerance;
+    const auto grow = [&](double tolerance) {
+      mark_only(patch);
+      edges_.spread(patch, [&](std::uint32_t t) {
+        if (std::exchange(marks_[t], mark_) == mark_ || taken_[t]) return false;
+        const bool parallel = std::abs(dot(areas_[t], normal)) > std::cos(kFlat) * length(areas_[t]);
+        return (parallel && !used[t]) || offset_of(t) < tolerance;
       });
-    });
+    };
+    grow(1e-3 * std::sqrt(length(areas_[seed])));
+    Vector3 area{};
+    for (const std::uint32_t t : patch) area += areas_[t];
+    if (length(area) > 0) normal = normalised(area);
+    const double roughness = offset_of(std::ranges::max(patch, {}, offset_of));
+    if (roughness < kRough * std::sqrt(length(area))) grow(1.5 * roughness);
     for (const std::uint32_t t : patch) used[t] = true;
     return patch;
   }

@@ -320,12 +320,19 @@ TEST_CASE("real vessels have their openings" * doctest::skip(data_missing())) {
     const Lumen lumen = find_lumen(mesh);
     REQUIRE(lumen.openings.size() == expected.size());
     std::vector<double> areas;
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-      CHECK(length(lumen.openings[i].centre_m - expected[i].first) < 10 * tolerance);
-      CHECK(std::abs(lumen.openings[i].diameter_m() - expected[i].second) < tolerance);
-      areas.push_back(lumen.openings[i].area_m2);
+    for (const Opening& opening : lumen.openings) areas.push_back(opening.area_m2);
+    for (const auto& listed : expected) {
+      const auto distance = [&](const Opening& opening) { return length(opening.centre_m - listed.first); };
+      const Opening nearest = std::ranges::min(lumen.openings, {}, distance);
+      CHECK(distance(nearest) < 10 * tolerance);
+      CHECK(std::abs(nearest.diameter_m() - listed.second) < tolerance);
     }
     check_lumen(mesh, areas, closed_volume(lumen), 0.01);
+    Mesh rounded = mesh;  // as if saved with two decimals
+    for (Vector3& point : rounded.points) {
+      for (double& x : point) x = std::round(100 * x) / 100;
+    }
+    CHECK(find_lumen(rounded).openings.size() == expected.size());
     return closed_volume(lumen);
   };
   const Expected carotid{
