@@ -2,7 +2,6 @@
 // All harmonics are sought in one small Krylov space of the inverse Laplacian, which starts with the steady profile.
 #include "solver/flow/inflow_profile.hpp"
 
-#include <Eigen/Eigenvalues>
 #include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <numeric>
@@ -14,35 +13,43 @@ namespace pumice {
 namespace {
 
 using Complex = std::complex<double>;
-using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr int kShapes = 12;
+constexpr std::size_t kShapes = 12;
 constexpr int kHarmonics = 128;  // the higher ones take the profile of the last
 constexpr int kSamplesPerCycle = 2048;
 constexpr double kTurn = 2 * std::numbers::pi;
 
-// Shapes on the grid, each of which decays on its own: d(amplitude)/dt = drive * g - viscosity * decay * amplitude.
-struct Modes {
-  MatrixXd shapes;
-  VectorXd decay;
-  VectorXd drive;
-  VectorXd flow;  // for an amplitude of 1
+// Lanczos's basis: shapes on the grid in which the inverse Laplacian is a symmetric tridiagonal matrix T.
+struct Basis {
+  struct Member {
+    VectorXd shape;
+    double flow;
+    double coupling;  // to the member before. For the first, its amplitude at a unit pressure gradient and viscosity.
+    double diagonal = 0;
+  };
 
-  // The amplitudes that carry a unit flow, at an angular frequency over the kinematic viscosity.
+  std::vector<Member> members;
+
+  // The amplitudes that carry a unit flow, at an angular frequency w over the kinematic viscosity. They solve
+  // (1 + i w T) a = (g, 0, 0, ...), as a continued fraction.
   [[nodiscard]] std::vector<Complex> response(double frequency) const {
-    std::vector<Complex> amplitudes(decay.size());
-    Complex total = 0;
-    for (int m = 0; m < decay.size(); ++m) {
-      amplitudes[m] = drive[m] / Complex(decay[m], frequency);
-      total += flow[m] * amplitudes[m];
+    const Complex rate(0, frequency);
+    std::vector<Complex> amplitudes(members.size(), 1);
+    Complex tail = 0;
+    for (std::size_t m = members.size() - 1; m > 0; --m) {
+      amplitudes[m] = -rate * members[m].coupling / (1.0 + rate * (members[m].diagonal + tail));
+      tail = members[m].coupling * amplitudes[m];
     }
-    for (Complex& amplitude : amplitudes) amplitude /= total;
+    std::partial_sum(amplitudes.begin(), amplitudes.end(), amplitudes.begin(), std::multiplies{});
+    Complex flow = 0;
+    for (std::size_t m = 0; m < members.size(); ++m) flow += members[m].flow * amplitudes[m];
+    for (Complex& amplitude : amplitudes) amplitude /= flow;
     return amplitudes;
   }
 };
 
-Modes find_modes(const DuctGrid& grid, int most) {
+Basis find_basis(const DuctGrid& grid, std::size_t most) {
   const int nodes = static_cast<int>(grid.nodes().size());
   if (nodes == 0) throw InputError("An opening is too narrow for its length to be given a profile. Use a plug.");
   std::vector<Eigen::Triplet<double>> entries;
@@ -53,25 +60,22 @@ Modes find_modes(const DuctGrid& grid, int most) {
   VectorXd mass(nodes);
   for (int n = 0; n < nodes; ++n) mass[n] = grid.nodes()[n].mass;
 
-  MatrixXd basis(nodes, most);  // orthonormal, with the masses as weights
-  int count = 0;
-  for (VectorXd load = mass; count < most; ++count) {
-    VectorXd next = factors.solve(load);
+  const auto inner = [&](const VectorXd& a, const VectorXd& b) { return a.dot(mass.cwiseProduct(b)); };
+  std::vector<Basis::Member> members;
+  for (VectorXd next = factors.solve(mass); members.size() < most;) {
     const double before = next.norm();
     for (int pass = 0; pass < 2; ++pass) {
-      for (int b = 0; b < count; ++b) next -= basis.col(b).dot(mass.cwiseProduct(next)) * basis.col(b);
+      for (const Basis::Member& member : members) next -= inner(member.shape, next) * member.shape;
     }
     if (next.norm() < 1e-8 * before) break;
-    basis.col(count) = next / std::sqrt(next.dot(mass.cwiseProduct(next)));
-    load = mass.cwiseProduct(basis.col(count));
+    const double coupling = std::sqrt(inner(next, next));
+    next /= coupling;
+    members.push_back({next, grid.node_area_m2() * next.sum(), coupling});
+    if (most == 1) break;
+    next = factors.solve(VectorXd(mass.cwiseProduct(next)));
+    members.back().diagonal = inner(members.back().shape, next);
   }
-  basis.conservativeResize(nodes, count);
-
-  const MatrixXd pushed = stiffness * basis;
-  const Eigen::SelfAdjointEigenSolver<MatrixXd> reduced(basis.transpose().lazyProduct(pushed));
-  const MatrixXd shapes = basis.lazyProduct(reduced.eigenvectors());
-  return {shapes, reduced.eigenvalues(), shapes.transpose().lazyProduct(mass),
-          grid.node_area_m2() * shapes.colwise().sum().transpose()};
+  return {std::move(members)};
 }
 
 // The waveform is the real part of the sum of coefficient[k] * exp(i k omega t).
@@ -139,21 +143,21 @@ InflowProfile::InflowProfile(const Opening& opening, std::span<const Vector3> po
 
   const bool pulses = kind == ProfileKind::womersley && flow_m3_s.period_s();
   const DuctGrid grid(outline, opening.area_m2);
-  const Modes modes = find_modes(grid, pulses ? kShapes : 1);
+  const Basis basis = find_basis(grid, pulses ? kShapes : 1);
   std::vector<std::optional<DuctGrid::Location>> locations(places.size());
   std::ranges::transform(places, locations.begin(),
                          [&](const auto& place) { return place ? grid.locate(*place) : std::nullopt; });
 
   const double fundamental = pulses ? kTurn / *flow_m3_s.period_s() / kinematic_viscosity_m2_s : 0;
-  const std::vector<Complex> fastest = modes.response(kHarmonics * fundamental);
-  for (int m = 0; m < modes.shapes.cols(); ++m) {
-    const std::span shape(modes.shapes.col(m).data(), grid.nodes().size());
+  const std::vector<Complex> fastest = basis.response(kHarmonics * fundamental);
+  for (std::size_t m = 0; m < basis.members.size(); ++m) {
+    const std::span shape(basis.members[m].shape.data(), grid.nodes().size());
     shapes_.push_back({values_at(locations, grid.derivatives(shape)), fastest[m].real()});
   }
   if (!pulses) return;
   const std::vector<Complex> coefficients = fourier_coefficients(flow_m3_s);
   for (int k = 0; k <= kHarmonics; ++k) {
-    const std::vector<Complex> amplitudes = modes.response(k * fundamental);
+    const std::vector<Complex> amplitudes = basis.response(k * fundamental);
     for (std::size_t m = 0; m < shapes_.size(); ++m) {
       shapes_[m].harmonics.push_back(coefficients[k] * (amplitudes[m] - shapes_[m].per_flow));
     }
@@ -174,9 +178,8 @@ void InflowProfile::speeds(double time_s, std::span<float> speeds_m_s) const {
 
 DuctFlow duct_flow(const Opening& opening) {
   if (!has_wall(opening)) return {0, 1};
-  const Modes steady = find_modes(DuctGrid(Outline(opening), opening.area_m2), 1);
-  return {steady.decay[0] / (steady.drive[0] * steady.flow[0]),
-          steady.shapes.cwiseAbs().maxCoeff() * opening.area_m2 / std::abs(steady.flow[0])};
+  const Basis::Member steady = find_basis(DuctGrid(Outline(opening), opening.area_m2), 1).members[0];
+  return {1 / (steady.coupling * steady.flow), steady.shape.maxCoeff() * opening.area_m2 / steady.flow};
 }
 
 }  // namespace pumice
