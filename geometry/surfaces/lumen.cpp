@@ -52,7 +52,10 @@ void add_cores(const Shells& shells, std::span<const std::uint32_t> bodies_and_l
   const auto is_within = [&](const Vector3& point) {
     return length(point - section.centre) < section.extent && lies_within(mesh, outline, section.normal, point);
   };
-  for (const std::uint32_t t : bodies_and_lids) {
+  std::ranges::sort(end);
+  std::vector<std::uint32_t> others;
+  std::ranges::set_difference(bodies_and_lids, end, std::back_inserter(others));
+  for (const std::uint32_t t : others) {
     const auto [a, b, c] = mesh.triangles[t];
     const auto [low, high] = std::ranges::minmax({a, b, c}, {}, height);
     if (height(low) > tolerance || height(high) < -tolerance) continue;
@@ -66,8 +69,6 @@ void add_cores(const Shells& shells, std::span<const std::uint32_t> bodies_and_l
           place_text(section.centre)));
     }
   }
-  std::ranges::sort(end);
-  end.erase(std::unique(end.begin(), end.end()), end.end());
 }
 
 // A ragged rim is carried on to the plane through its outermost point.

@@ -42,9 +42,9 @@ class Sheets {
     bool against = false;
     for (; nodes_[t].parent != t; t = nodes_[t].parent) {
       const Node parent = nodes_[nodes_[t].parent];
-      nodes_[t].against ^= parent.against;
+      nodes_[t].against = nodes_[t].against != parent.against;
       nodes_[t].parent = parent.parent;
-      against ^= nodes_[t].against;
+      against = against != nodes_[t].against;
     }
     return {t, against};
   }

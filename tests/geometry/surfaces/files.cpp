@@ -65,7 +65,7 @@ std::string vtp(int mode, int compressor, bool encoded) {
   writer->SetInputData(surface);
   writer->SetDataMode(mode);
   writer->SetCompressorType(compressor);
-  writer->SetEncodeAppendedData(static_cast<vtkTypeBool>(encoded));
+  writer->SetEncodeAppendedData(encoded);
   writer->WriteToOutputStringOn();
   writer->Write();
   return writer->GetOutputString();

@@ -319,8 +319,8 @@ TEST_CASE("real vessels have their openings" * doctest::skip(data_missing())) {
     const Mesh mesh = read_mesh(data_folder() / "vessels" / name, unit_mm);
     const Lumen lumen = find_lumen(mesh);
     REQUIRE(lumen.openings.size() == expected.size());
-    std::vector<double> areas;
-    for (const Opening& opening : lumen.openings) areas.push_back(opening.area_m2);
+    std::vector<double> areas(expected.size());
+    std::ranges::transform(lumen.openings, areas.begin(), &Opening::area_m2);
     for (const auto& listed : expected) {
       const auto distance = [&](const Opening& opening) { return length(opening.centre_m - listed.first); };
       const Opening nearest = std::ranges::min(lumen.openings, {}, distance);
