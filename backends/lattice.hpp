@@ -16,8 +16,34 @@ constexpr std::size_t storage_bytes(Precision precision) {
   return precision == Precision::float16 ? 2 : precision == Precision::float32 ? 4 : 8;
 }
 
+constexpr std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
+
 // The CPU kernels that a build has. `basic` is SSE4.2 on x86 and NEON on Arm.
 enum class InstructionSet : std::uint8_t { basic, avx2, avx512 };
+
+struct BoundaryLink {
+  CellIndex cell;
+  CellIndex behind;  // the cell that is linked against `direction`, or kNoCell if both shares are 0
+  LinkShares shares;
+  std::uint8_t direction;
+  bool wraps;  // the link to `behind` is irregular
+};
+
+// The cut links that do more than bounce back half-way, or whose force is wanted. See kernels/cut_link.h.
+struct Boundary {
+  HostArray<BoundaryLink> links;
+  std::size_t outlets = 0;  // the first so many return their source alone
+  std::size_t driven = 0;   // and these, which include them, have a source
+  std::vector<CellIndex> watched{};
+};
+
+// What a lattice shares with the kernels that drive and observe its boundary.
+struct BoundaryBuffers {
+  Buffer<LinkSource> sources;  // by driven link; 0 at first
+  Buffer<float> sent;          // by outlet link: in the two steps of the last pair
+  Buffer<CellState> watched;   // as they were in the middle of the last pair
+  Buffer<float> exchanged;     // by link: sent plus returned in the last step, once read_states has been called
+};
 
 struct LatticeOptions {
   Precision precision = Precision::float32;
@@ -25,10 +51,11 @@ struct LatticeOptions {
   // Caps below what the device can do. They leave the flow as it is.
   std::optional<std::size_t> max_chunk_bytes{};
   std::optional<InstructionSet> max_instruction_set{};
+  const Boundary* boundary = nullptr;  // read only while the lattice is made
 };
 
-// One cell's populations, minus their weights, as they arrive for its next collision.
-using Populations = std::array<double, kDirections>;
+// One cell's populations, minus their weights, as they arrive for its next collision. D3Q19 uses the first 19.
+using Populations = std::array<double, kD3Q27>;
 
 struct CellMoments {
   double density;
@@ -54,10 +81,14 @@ struct PieceSums {
 
 class Lattice {
  public:
-  Lattice() = default;
   Lattice(const Lattice&) = delete;
   Lattice& operator=(const Lattice&) = delete;
   virtual ~Lattice() = default;
+
+  [[nodiscard]] BoundaryBuffers& boundary() { return boundary_; }
+
+  // See kernels/records.h. Without a curve, which is how a lattice starts, the relaxation time holds everywhere.
+  void set_rate_curve(Buffer<float> curve) { rate_curve_ = std::move(curve); }
 
   // Replaces the irregular links. Without any, the faces of the box are walls.
   virtual void connect(std::span<const IrregularLink> links) = 0;
@@ -67,7 +98,12 @@ class Lattice {
 
   virtual void advance(const Dynamics& dynamics, int pairs) = 0;
 
-  // One pair of steps. The first adds each piece's `added_density` to its cells, and the second sums their density.
+  // One state for each cell, in the canonical order.
+  virtual void read_states(const Dynamics& dynamics, Buffer<CellState>& states) = 0;
+  virtual void write_states(const Dynamics& dynamics, const Buffer<CellState>& states) = 0;
+
+  // For creeping flow only: one pair of steps. The first adds each piece's `added_density` to its cells, and the second
+  // sums their density.
   virtual Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
                                                 PieceSums& mass) = 0;
 
@@ -81,6 +117,23 @@ class Lattice {
   virtual void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) = 0;
   virtual void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) = 0;
   virtual void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) = 0;
+
+ protected:
+  Lattice(Backend& backend, const Boundary* boundary) {
+    if (boundary == nullptr) return;
+    boundary_ = {{backend, boundary->driven},
+                 {backend, 2 * boundary->outlets},
+                 {backend, boundary->watched.size()},
+                 {backend, boundary->links.size()}};
+    boundary_.sources.clear();
+    boundary_.exchanged.clear();
+  }
+
+  [[nodiscard]] const Buffer<float>& rate_curve() const { return rate_curve_; }
+
+ private:
+  BoundaryBuffers boundary_;
+  Buffer<float> rate_curve_;
 };
 
 }  // namespace pumice

@@ -8,6 +8,8 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <cmath>
 #include <cstddef>
 
 #include "kernels/dialect.h"
@@ -22,6 +24,18 @@ struct ItemRange {
   std::size_t last;
   ArraySums sums;
 };
+
+// NOLINTBEGIN(readability-non-const-parameter)
+inline void add_atomically(i64* total, i64 term) { std::atomic_ref(*total).fetch_add(term, std::memory_order_relaxed); }
+
+inline void raise_atomically(i64* most, i64 value) {
+  const std::atomic_ref shared(*most);
+  for (i64 seen = shared.load(); seen < value && !shared.compare_exchange_weak(seen, value);) {
+  }
+}
+// NOLINTEND(readability-non-const-parameter)
+
+using std::sqrt;
 
 template <class... Parameters>
 struct ArrayKernel {

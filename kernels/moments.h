@@ -7,6 +7,7 @@ struct Relaxation {
   scalar odd_rate;     // equal to even_rate for BGK
   scalar even_lambda;  // tau - 1/2, three times the viscosity
   scalar force[3];
+  scalar mass_source;  // added to every cell in every step, unless the flow is creeping
 };
 
 struct Moments {
@@ -50,11 +51,34 @@ FUNCTION real power(const struct Moments m, const struct Relaxation r) {
   return m.momentum[0] * r.force[0] + m.momentum[1] * r.force[1] + m.momentum[2] * r.force[2];
 }
 
-FUNCTION real speed_squared(const struct Moments m, const struct Relaxation r) {
-  real velocity[3];
+FUNCTION void velocity_of(const struct Moments m, const struct Relaxation r, real velocity[3]) {
   UNROLL
   for (int axis = 0; axis < 3; ++axis) velocity[axis] = m.momentum[axis] + r.force[axis] / 2;
+}
+
+FUNCTION real speed_squared(const struct Moments m, const struct Relaxation r) {
+  real velocity[3];
+  velocity_of(m, r, velocity);
   return inner_product(velocity, velocity);
+}
+
+// T:T of a symmetric tensor.
+FUNCTION real contracted(const real t[6]) { return inner_product(t, t) + 2 * inner_product(t + 3, t + 3); }
+
+// The traceless part of the populations' second moment, less u u.
+FUNCTION void stress_of(const real f[kDirections], const real u[3], real stress[6]) {
+  UNROLL
+  for (int ab = 0; ab < 6; ++ab) {
+    const int a = first_axis(ab);
+    const int b = second_axis(ab);
+    real sum = -uniform(0);
+    UNROLL
+    for (int q = 1; q < kDirections; q += 2) sum = add_signed(sum, component(q, a) * component(q, b), f[q] + f[q + 1]);
+    stress[ab] = sum - u[a] * u[b];
+  }
+  const real mean = (scalar)(1.0 / 3) * (stress[0] + stress[1] + stress[2]);
+  UNROLL
+  for (int a = 0; a < 3; ++a) stress[a] -= mean;
 }
 
 // The power lost to viscosity in creeping flow, 2 nu S:S, with the strain rate S = -3/2 even_rate times the second
@@ -64,8 +88,8 @@ FUNCTION real dissipation(const real f[kDirections], const struct Relaxation r) 
   real squares = uniform(0);
   UNROLL
   for (int ab = 0; ab < 6; ++ab) {
-    const int a = ab % 3;
-    const int b = (a + ab / 3) % 3;
+    const int a = first_axis(ab);
+    const int b = second_axis(ab);
     real stress = -uniform(0);
     UNROLL
     for (int q = 1; q < kDirections; q += 2) {

@@ -40,12 +40,14 @@ FUNCTION struct Collided collide_trt(real f[kDirections], const struct Relaxatio
   return result;
 }
 
-FUNCTION struct Collided collide_stokes_trt(real f[kDirections], const struct Relaxation r, real added_density) {
-  return collide_trt(f, r, added_density, false);
+FUNCTION struct Collided collide_stokes_trt(real f[kDirections], const struct Relaxation r,
+                                            const struct Medium medium) {
+  return collide_trt(f, r, medium.added_density, false);
 }
 
-FUNCTION struct Collided collide_inertial_trt(real f[kDirections], const struct Relaxation r, real added_density) {
-  return collide_trt(f, r, added_density, true);
+FUNCTION struct Collided collide_inertial_trt(real f[kDirections], const struct Relaxation r,
+                                              const struct Medium medium) {
+  return collide_trt(f, r, medium.added_density + r.mass_source, true);
 }
 
 // Maps a steady creeping flow at the viscosity of `r` onto the one at that viscosity / `ratio`, for the same force and
@@ -54,7 +56,7 @@ FUNCTION void change_viscosity(real f[kDirections], const struct Relaxation r, s
   real g[kDirections];
   UNROLL
   for (int q = 0; q < kDirections; ++q) g[q] = f[q];
-  collide_stokes_trt(g, r, uniform(0));
+  collide_trt(g, r, uniform(0), false);
   // The even parts move by (1 - ratio) times half their change in a collision, and the odd parts by (ratio - 1) times
   // their mean over it. For direction q the two add up to this.
   UNROLL

@@ -55,7 +55,7 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::size_t free_bytes() const override { return available_host_bytes(); }
 
   std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) override {
-    return make_plane_lattice(*this, domain.cells, options.precision, sweeper_for(options));
+    return make_plane_lattice(*this, domain.cells, options, sweeper_for(options));
   }
 
   void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) override {

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "backends/cpu/plane_layout.hpp"
-#include "backends/cpu/storage.hpp"
+#include "backends/cpu/plane_links.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice::cpu {
@@ -28,39 +27,51 @@ std::vector<std::size_t> cut_into_slabs(const std::vector<Plane>& planes, std::s
   return cuts;
 }
 
-template <class Storage>
+template <class Storage, int directions>
 class PlaneLattice final : public Lattice {
  public:
-  PlaneLattice(Backend& backend, const Cells& cells, Sweeper sweeper)
-      : sweeper_(sweeper),
+  PlaneLattice(Backend& backend, const Cells& cells, const Boundary* boundary, Sweeper sweeper)
+      : Lattice(backend, boundary),
+        backend_(backend),
+        sweeper_(sweeper),
         layout_(backend, cells, sweeper.walls_descend),
         slabs_(cut_into_slabs(layout_.planes(), cells.count())),
         populations_(backend, layout_.slot_count()),
-        swaps_(layout_.planes().size()),
+        links_(layout_, boundary),
         plane_sums_(layout_.planes().size()) {}
 
-  void connect(std::span<const IrregularLink> links) override {
-    const auto slot = [&](const IrregularLink::End& end) { return layout_.slots(end.cell, false)[end.direction]; };
-    swaps_.assign(swaps_.size(), {});
-    for (const auto& [ends, negate] : links) {
-      const std::size_t low = std::min(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
-      const std::size_t high = std::max(layout_.plane_of(ends[0].cell), layout_.plane_of(ends[1].cell));
-      auto& list = high == low ? swaps_[high].within : swaps_[high == low + 1 ? high : 0].from_before;
-      list.push_back({slot(ends[0]), slot(ends[1]), negate});
-    }
-  }
+  void connect(std::span<const IrregularLink> links) override { links_.connect(links); }
 
   void fill(const Populations& populations) override {
     for_each_plane([&](std::size_t index) {
       const Plane& plane = layout_.planes()[index];
-      for (int q = 0; q < kDirections; ++q) {
+      for (int q = 0; q < directions; ++q) {
         std::fill_n(slots() + plane.array(q), plane.stride, to_storage(populations[opposite(q)]));
       }
     });
   }
 
   void advance(const Dynamics& dynamics, int pairs) override {
-    for (int pair = 0; pair < pairs; ++pair) take_two_steps({Pass::step, dynamics}, {Pass::step, dynamics});
+    Sweep step{.pass = Pass::step, .dynamics = dynamics, .rate_curve = static_cast<const float*>(rate_curve())};
+    for (; pairs-- > 0; step.dynamics.clock += 2) take_two_steps(step, step);
+  }
+
+  void read_states(const Dynamics& dynamics, Buffer<CellState>& states) override {
+    layout_.list_cells(backend_);
+    const Sweep read{.pass = Pass::read_states,
+                     .dynamics = dynamics,
+                     .rate_curve = static_cast<const float*>(rate_curve()),
+                     .states = static_cast<CellState*>(states)};
+    for_each_plane([&](std::size_t plane) { sweep(read, plane, false); });
+  }
+
+  void write_states(const Dynamics& dynamics, const Buffer<CellState>& states) override {
+    const auto rates = dynamics.rates<double, double, directions>();
+    parallel_for(states.size(), kCellsPerTask, [&](CellIndex cell) {
+      Populations f{};
+      Exact::populations_of_state(static_cast<const CellState*>(states)[cell], rates, f.data());
+      write_cell(cell, f);
+    });
   }
 
   Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
@@ -84,9 +95,12 @@ class PlaneLattice final : public Lattice {
 
   void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
     for (const bool sent : {true, false}) {
-      exchange_all();  // undoes the irregular links' streaming, and then does it again
+      // This undoes the irregular links' streaming, and then does it again.
+      for_each_plane([&](std::size_t plane) {
+        for (const Reach reach : {kWithin, kFromBefore}) links_.swap_irregular(slots(), plane, reach);
+      });
       parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
-        const auto [density, momentum] = Physics<double>::moments_of(populations_of(cells[i], sent).data());
+        const auto [density, momentum] = Exact::moments_of(populations_of(cells[i], sent).data());
         if (sent) moments[i] = {};
         moments[i].density += density / 2;
         for (const Axis a : kAxes) moments[i].momentum[a] += momentum[a] / 2;
@@ -99,24 +113,12 @@ class PlaneLattice final : public Lattice {
   }
 
   void write_populations(std::span<const CellIndex> cells, std::span<const Populations> populations) override {
-    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
-      const PlaneLayout::Slots at = layout_.slots(cells[i], false);
-      for (int q = 0; q < kDirections; ++q) slots()[at[q]] = to_storage(populations[i][opposite(q)]);
-    });
+    parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { write_cell(cells[i], populations[i]); });
   }
 
  private:
-  struct Swap {
-    std::size_t one;
-    std::size_t other;
-    bool negate;
-  };
-
-  // The irregular links that can be served once a plane has stepped. The last plane counts as before the first.
-  struct PlaneSwaps {
-    std::vector<Swap> within;
-    std::vector<Swap> from_before;
-  };
+  using Exact = Physics<double, double, directions>;
+  using Links = PlaneLinks<Storage, directions>;
 
   static Storage to_storage(double value) { return static_cast<Storage>(value * kStorageScale<Storage>); }
 
@@ -129,12 +131,17 @@ class PlaneLattice final : public Lattice {
 
   Storage* slots() { return static_cast<Storage*>(populations_); }
 
+  void write_cell(CellIndex cell, const Populations& f) {
+    const auto at = layout_.slots(cell, false);
+    for (int q = 0; q < directions; ++q) slots()[at[q]] = to_storage(f[opposite(q)]);
+  }
+
   // What was sent lies in the slots of the odd step that sent it.
   Populations populations_of(CellIndex cell, bool sent) {
-    const PlaneLayout::Slots at = layout_.slots(cell, sent);
-    Populations f;
+    const auto at = layout_.slots(cell, sent);
+    Populations f{};
     UNROLL
-    for (int q = 0; q < kDirections; ++q) {
+    for (int q = 0; q < directions; ++q) {
       f[sent ? q : opposite(q)] = static_cast<ScalarOf<Storage>>(slots()[at[q]]) / kStorageScale<Storage>;
     }
     return f;
@@ -160,55 +167,58 @@ class PlaneLattice final : public Lattice {
     plane_sums_[plane] = std::bit_cast<PairSumArray>(sums);
   }
 
-  void exchange(const std::vector<Swap>& swaps) {
-    Storage* const f = slots();
-    for (const auto& [one, other, negate] : swaps) {
-      const Storage from_one = f[one];
-      const Storage from_other = f[other];
-      f[one] = negate ? -from_other : from_other;
-      f[other] = negate ? -from_one : from_one;
-    }
-  }
-
-  void exchange_all() {
-    for_each_plane([&](std::size_t plane) {
-      exchange(swaps_[plane].within);
-      exchange(swaps_[plane].from_before);
-    });
-  }
-
   void take_two_steps(const Sweep& first_step, const Sweep& second_step) {
+    BoundaryBuffers& cut = boundary();
+    const typename Links::Rules::CutLinkData data{
+        static_cast<u32>(cut.sent.size() / 2), static_cast<u32>(cut.sources.size()),
+        static_cast<const LinkSource*>(cut.sources), static_cast<float*>(cut.sent), static_cast<float*>(cut.exchanged)};
+    const auto serve = [&](std::size_t plane, Reach reach, u32 step) {
+      links_.serve(slots(), plane, reach, data, step, static_cast<float>(first_step.dynamics.clock + step + 0.5));
+    };
+    const auto step_again = [&](std::size_t plane) {
+      links_.watch(slots(), plane, second_step, static_cast<CellState*>(cut.watched));
+      sweep(second_step, plane, true);
+      serve(plane, kWithin, 1);
+    };
     for_each_slab([&](std::size_t first, std::size_t last) {
       for (std::size_t plane = first; plane < last; ++plane) {
         sweep(first_step, plane, false);
-        exchange(swaps_[plane].within);
-        if (plane > first) exchange(swaps_[plane].from_before);
-        if (plane > first + 1) sweep(second_step, plane - 1, true);
+        serve(plane, kWithin, 0);
+        if (plane > first) serve(plane, kFromBefore, 0);
+        if (plane > first + 1) step_again(plane - 1);
+        if (plane > first + 2) serve(plane - 1, kFromBefore, 1);
       }
     });
     // The two outer planes of a slab had to wait for the slabs beside it.
-    for_each_slab([&](std::size_t first, std::size_t /*last*/) { exchange(swaps_[first].from_before); });
+    for_each_slab([&](std::size_t first, std::size_t /*last*/) { serve(first, kFromBefore, 0); });
     for_each_slab([&](std::size_t first, std::size_t last) {
-      if (last > first + 1) sweep(second_step, last - 1, true);
-      sweep(second_step, first, true);
+      if (last > first + 1) step_again(last - 1);
+      step_again(first);
+      if (last > first + 1) serve(first + 1, kFromBefore, 1);
+      if (last > first + 2) serve(last - 1, kFromBefore, 1);
     });
-    exchange_all();
+    for_each_slab([&](std::size_t first, std::size_t /*last*/) { serve(first, kFromBefore, 1); });
   }
 
+  Backend& backend_;
   Sweeper sweeper_;
-  PlaneLayout layout_;
+  PlaneLayout<directions> layout_;
   std::vector<std::size_t> slabs_;
   Buffer<Storage> populations_;
-  std::vector<PlaneSwaps> swaps_;
+  Links links_;
   std::vector<PairSumArray> plane_sums_;  // added up in a fixed order, whatever the number of threads
 };
 
 }  // namespace
 
-std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells, Precision precision,
+std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells, const LatticeOptions& options,
                                             Sweeper sweeper) {
-  return with_storage(precision, [&]<class Storage>() -> std::unique_ptr<Lattice> {
-    return std::make_unique<PlaneLattice<Storage>>(backend, cells, sweeper);
+  return with_storage(options.precision, [&]<class Storage>() -> std::unique_ptr<Lattice> {
+    if constexpr (!std::is_same_v<Storage, Half>) {
+      if (cells.linking().directions == kD3Q27)
+        return std::make_unique<PlaneLattice<Storage, kD3Q27>>(backend, cells, options.boundary, sweeper);
+    }
+    return std::make_unique<PlaneLattice<Storage, kD3Q19>>(backend, cells, options.boundary, sweeper);
   });
 }
 

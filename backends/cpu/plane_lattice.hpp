@@ -7,6 +7,7 @@
 
 namespace pumice::cpu {
 
-std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells, Precision precision, Sweeper sweeper);
+std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells, const LatticeOptions& options,
+                                            Sweeper sweeper);
 
 }  // namespace pumice::cpu

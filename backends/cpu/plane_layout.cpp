@@ -9,13 +9,13 @@
 namespace pumice::cpu {
 namespace {
 
-std::size_t blocks_for(std::size_t cells) { return (cells + kBlockCells - 1) / kBlockCells; }
+std::size_t blocks_for(std::size_t cells) { return divide_up(cells, kBlockCells); }
 
 // The links of one brick of a row of bricks.
 struct RowBrick {
   VoxelBits voxels;
   Int3 origin;
-  std::array<VoxelBits, kLinks> linked;
+  std::array<VoxelBits, kD3Q27 - 1> linked;
 };
 
 void read_brick_row(const Cells& cells, Int3 origin, std::vector<RowBrick>& row) {
@@ -24,22 +24,24 @@ void read_brick_row(const Cells& cells, Int3 origin, std::vector<RowBrick>& row)
     if (cells.brick(origin).voxels == 0) continue;
     const BrickLinks links(cells, origin);
     RowBrick& brick = row.emplace_back(RowBrick{cells.brick(origin).voxels, origin, {}});
-    for (int q = 1; q < kDirections; ++q) brick.linked[q - 1] = links.linked(q);
+    for (int q = 1; q < cells.linking().directions; ++q) brick.linked[q - 1] = links.linked(q);
   }
 }
 
 // Appends to each direction's word, at bit `at`, the link bits of `count` voxels from `bit` on.
-void append_links(u64 (&words)[kLinks], std::size_t at, const RowBrick& brick, int bit, int count) {
+template <std::size_t links>
+void append_links(u64 (&words)[links], std::size_t at, const RowBrick& brick, int bit, int count) {
   const u64 run = (u64{1} << count) - 1;
-  for (int k = 0; k < kLinks; ++k) words[k] |= (brick.linked[k] >> bit & run) << at;
+  for (std::size_t k = 0; k < links; ++k) words[k] |= (brick.linked[k] >> bit & run) << at;
 }
 
 }  // namespace
 
-PlaneLayout::PlaneLayout(Backend& backend, const Cells& cells, bool walls_descend)
+template <int directions>
+PlaneLayout<directions>::PlaneLayout(Backend& backend, const Cells& cells, bool walls_descend)
     : across_(cells.box()[kY] > cells.box()[kZ] ? kY : kZ), walls_descend_(walls_descend) {
   size_planes(cells);
-  block_links_ = Buffer<BlockLinks>(backend, block_count_);
+  block_links_ = Buffer<BlockLinks<directions>>(backend, block_count_);
   block_starts_ = Buffer<BlockStart>(backend, block_count_);
   piece_ = Buffer<PieceIndex>(backend, (block_count_ + 1) * kBlockCells);
   piece_.write(std::array<PieceIndex, kBlockCells>{}, block_count_ * kBlockCells);
@@ -51,7 +53,8 @@ PlaneLayout::PlaneLayout(Backend& backend, const Cells& cells, bool walls_descen
   });
 }
 
-void PlaneLayout::size_planes(const Cells& cells) {
+template <int directions>
+void PlaneLayout<directions>::size_planes(const Cells& cells) {
   planes_.resize(cells.box()[across_]);
   for (const Piece& piece : cells.pieces()) {
     const int first = piece.origin[across_];
@@ -62,16 +65,17 @@ void PlaneLayout::size_planes(const Cells& cells) {
   for (Plane& plane : planes_) {
     plane.first_block = block_count_;
     plane.first_slot = slot_count_;
-    // The odd multiple of kOverrun keeps the 19 arrays in different cache sets.
+    // The odd multiple of kOverrun keeps the arrays in different cache sets.
     plane.stride = blocks_for(plane.cells) * kBlockCells + std::size_t{3} * kOverrun;
     block_count_ += blocks_for(plane.cells);
     slot_count_ += kDirections * plane.stride;
   }
 }
 
-void PlaneLayout::place_cells(const Cells& cells, int first_plane) {
+template <int directions>
+void PlaneLayout<directions>::place_cells(const Cells& cells, int first_plane) {
   const Axis rows = across_ == kZ ? kY : kZ;
-  auto* const blocks = static_cast<BlockLinks*>(block_links_);
+  auto* const blocks = static_cast<BlockLinks<directions>*>(block_links_);
   auto* const piece_at = static_cast<PieceIndex*>(piece_);
   auto* const position_of = static_cast<u32*>(position_);
   const int layers = std::min(kBrickEdge, cells.box()[across_] - first_plane);
@@ -112,7 +116,8 @@ void PlaneLayout::place_cells(const Cells& cells, int first_plane) {
   }
 }
 
-void PlaneLayout::count_links(std::size_t index) {
+template <int directions>
+void PlaneLayout<directions>::count_links(std::size_t index) {
   Plane& plane = planes_[index];
   for (std::size_t block = plane.first_block; block < plane.first_block + blocks_for(plane.cells); ++block) {
     BlockStart& start = static_cast<BlockStart*>(block_starts_)[block];
@@ -126,12 +131,14 @@ void PlaneLayout::count_links(std::size_t index) {
   }
 }
 
-inline std::size_t PlaneLayout::first_link(std::size_t plane, int q, bool odd_step) const {
+template <int directions>
+inline std::size_t PlaneLayout<directions>::first_link(std::size_t plane, int q, bool odd_step) const {
   const bool from_neighbour = odd_step && planes_[plane].link_count[q - 1] > 0;
   return from_neighbour ? planes_[plane + component(q, across_)].array(opposite(q)) : planes_[plane].array(q);
 }
 
-PlaneLayout::Slots PlaneLayout::slots(CellIndex cell, bool odd_step) const {
+template <int directions>
+typename PlaneLayout<directions>::Slots PlaneLayout<directions>::slots(CellIndex cell, bool odd_step) const {
   const std::size_t at = position(cell);
   const std::size_t word = at % kBlockCells / 64;
   const BlockStart& start = block_starts()[at / kBlockCells];
@@ -152,21 +159,34 @@ PlaneLayout::Slots PlaneLayout::slots(CellIndex cell, bool odd_step) const {
   return slots;
 }
 
-PlaneStreams PlaneLayout::streams(std::size_t index, bool odd_step, std::byte* populations,
-                                  std::size_t value_bytes) const {
+template <int directions>
+PlaneStreams PlaneLayout<directions>::streams(std::size_t index, bool odd_step, std::byte* populations,
+                                              std::size_t value_bytes) const {
   const Plane& plane = planes_[index];
   const auto address = [&](std::size_t slot) { return populations + slot * value_bytes; };
-  PlaneStreams streams{address(plane.first_slot),
-                       {},
-                       {},
-                       block_links() + plane.first_block,
-                       static_cast<const PieceIndex*>(piece_) + plane.first_block * kBlockCells,
-                       plane.cells};
+  PlaneStreams streams{
+      address(plane.first_slot),
+      {},
+      {},
+      block_links() + plane.first_block,
+      static_cast<const PieceIndex*>(piece_) + plane.first_block * kBlockCells,
+      cell_.size() == 0 ? nullptr : static_cast<const CellIndex*>(cell_) + plane.first_block * kBlockCells,
+      plane.cells};
   for (int q = 1; q < kDirections; ++q) {
     streams.links[q - 1] = address(first_link(index, q, odd_step));
     streams.walls[q - 1] = address(plane.array(q) + first_wall(plane, q));
   }
   return streams;
 }
+
+template <int directions>
+void PlaneLayout<directions>::list_cells(Backend& backend) {
+  if (cell_.size() > 0) return;
+  cell_ = Buffer<CellIndex>(backend, block_count_ * kBlockCells);
+  parallel_for(position_.size(), 65536, [&](CellIndex cell) { static_cast<CellIndex*>(cell_)[position(cell)] = cell; });
+}
+
+template class PlaneLayout<kD3Q19>;
+template class PlaneLayout<kD3Q27>;
 
 }  // namespace pumice::cpu

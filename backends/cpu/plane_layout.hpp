@@ -8,20 +8,25 @@
 
 namespace pumice::cpu {
 
-// A plane's populations are 19 arrays of `stride` values. Array q > 0 holds the links along q, a gap, and the walls.
-// On even steps a plane uses its own links, and on odd steps those of its neighbours. That is all the streaming.
+// A plane's populations are an array of `stride` values for each direction. Array q > 0 holds the links along q, a gap,
+// and the walls. On even steps a plane uses its own links, and on odd steps those of its neighbours. That is all the
+// streaming.
 struct Plane {
   std::size_t cells = 0;
   std::size_t first_block = 0;
   std::size_t first_slot = 0;
   std::size_t stride = 0;
-  std::array<u32, kLinks> link_count{};
+  std::array<u32, kD3Q27 - 1> link_count{};
 
   [[nodiscard]] std::size_t array(int q) const { return first_slot + q * stride; }
 };
 
+template <int directions>
 class PlaneLayout {
  public:
+  static constexpr int kDirections = directions;
+  static constexpr int kLinks = directions - 1;
+
   PlaneLayout(Backend& backend, const Cells& cells, bool walls_descend);
 
   [[nodiscard]] const std::vector<Plane>& planes() const { return planes_; }
@@ -29,6 +34,9 @@ class PlaneLayout {
 
   [[nodiscard]] PlaneStreams streams(std::size_t index, bool odd_step, std::byte* populations,
                                      std::size_t value_bytes) const;
+
+  // Adds what Pass::read_states needs to the streams.
+  void list_cells(Backend& backend);
 
   // Which plane a cell lies in.
   [[nodiscard]] std::size_t plane_of(CellIndex cell) const {
@@ -50,7 +58,9 @@ class PlaneLayout {
     return walls_descend_ ? plane.stride : plane.link_count[q - 1] + kOverrun;
   }
   [[nodiscard]] std::size_t position(CellIndex cell) const { return static_cast<const u32*>(position_)[cell]; }
-  [[nodiscard]] const BlockLinks* block_links() const { return static_cast<const BlockLinks*>(block_links_); }
+  [[nodiscard]] const BlockLinks<directions>* block_links() const {
+    return static_cast<const BlockLinks<directions>*>(block_links_);
+  }
   [[nodiscard]] const BlockStart* block_starts() const { return static_cast<const BlockStart*>(block_starts_); }
 
   void size_planes(const Cells& cells);
@@ -62,9 +72,10 @@ class PlaneLayout {
   std::vector<Plane> planes_;
   std::size_t block_count_ = 0;
   std::size_t slot_count_ = 0;
-  Buffer<BlockLinks> block_links_;
+  Buffer<BlockLinks<directions>> block_links_;
   Buffer<BlockStart> block_starts_;
   Buffer<PieceIndex> piece_;  // by position
+  Buffer<CellIndex> cell_;    // the same, once listed
   Buffer<u32> position_;      // by cell
 };
 

@@ -16,21 +16,30 @@ inline constexpr int kBlockWords = kBlockCells / 64;
 // A stream is read and rewritten in whole vectors, and so up to this many values past its end.
 inline constexpr int kOverrun = 16;
 
+template <int directions>
 struct BlockLinks {
-  u64 linked[kBlockWords][kLinks];  // [word][q - 1]: a bit for each cell that has a link along q
+  u64 linked[kBlockWords][directions - 1];  // [word][q - 1]: a bit for each cell that has a link along q
 };
 
 // The value in a slot of direction q is the one that arrives over that link, and is replaced by the one that leaves.
 struct PlaneStreams {
   void* rest;
-  void* links[kLinks];
-  void* walls[kLinks];  // the first value, or just past it if the walls descend
-  const BlockLinks* blocks;
+  void* links[kD3Q27 - 1];
+  void* walls[kD3Q27 - 1];  // the first value, or just past it if the walls descend
+  const void* blocks;       // BlockLinks
   const PieceIndex* piece;  // of each cell; one more block may be read
+  const CellIndex* cell;    // the same, for Pass::read_states
   std::size_t cells;
 };
 
-enum class Pass : std::uint8_t { step, first_measured_step, second_measured_step, change_viscosity, add_dissipation };
+enum class Pass : std::uint8_t {
+  step,
+  first_measured_step,
+  second_measured_step,
+  change_viscosity,
+  add_dissipation,
+  read_states
+};
 
 struct Sweep {
   Pass pass;
@@ -39,6 +48,8 @@ struct Sweep {
   const float* added_density = nullptr;  // by piece
   i64* piece_sums = nullptr;
   float piece_sum_scale = 1;
+  const float* rate_curve = nullptr;
+  CellState* states = nullptr;
 };
 
 struct Sweeper {

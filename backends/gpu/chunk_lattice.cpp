@@ -11,22 +11,25 @@ namespace {
 
 static_assert(kPairSums == std::tuple_size_v<PairSumArray>);
 
-std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
+std::size_t max_threads(const GpuBackend& backend, const LatticeOptions& options) {
+  return std::min<std::size_t>(
+      backend.group_limits().threads,
+      MAX_CHUNK_THREADS(storage_bytes(options.precision), model_of(options.collision).directions));
+}
 
-std::size_t max_threads(const GpuBackend& backend, Precision precision) {
-  return std::min<std::size_t>(backend.group_limits().threads, MAX_CHUNK_THREADS(storage_bytes(precision)));
+std::size_t batch_bytes(const LatticeOptions& options) {
+  return storage_bytes(options.precision) * model_of(options.collision).directions * kBatchCells;
 }
 
 // The same groups for every sample, since some OpenCL drivers compile a kernel again for each size of group.
 Grid chunk_grid(const GpuBackend& backend, std::size_t chunks, const LatticeOptions& options) {
-  const Precision precision = options.precision;
   const std::size_t batches = chunk_capacity(backend, options) / kBatchCells;
   // Several small chunks share a multiprocessor, but only if their threads leave each other enough registers.
-  const bool is_small = batches * kBatchSlots * storage_bytes(precision) <= std::size_t{48} << 10;
-  const std::size_t rounds = std::min<std::size_t>(
-      divide_up(batches * kBatchCells, is_small ? 160 : max_threads(backend, precision)), kRounds);
+  const bool is_small = batches * batch_bytes(options) <= std::size_t{48} << 10;
+  const std::size_t rounds =
+      std::min<std::size_t>(divide_up(batches * kBatchCells, is_small ? 160 : max_threads(backend, options)), kRounds);
   const std::size_t threads = divide_up(batches, rounds) * kBatchCells;
-  return {chunks, threads, std::max(batches * kBatchSlots * storage_bytes(precision), threads * sizeof(PairSums))};
+  return {chunks, threads, std::max(batches * batch_bytes(options), threads * sizeof(PairSums))};
 }
 
 // Real is the type that the program computes in.
@@ -34,20 +37,19 @@ template <class Real>
 class ChunkLattice final : public Lattice {
  public:
   ChunkLattice(GpuBackend& backend, const FlowDomain& domain, const LatticeOptions& options)
-      : backend_(backend),
-        program_(fmt::format("lattice_{}_{}", storage_bytes(options.precision), collision_name(options.collision))),
-        layout_(backend, domain, chunk_capacity(backend, options)),
+      : Lattice(backend, options.boundary),
+        backend_(backend),
+        program_(fmt::format("lattice_{}_{}", storage_bytes(options.precision), model_of(options.collision).name)),
+        layout_(backend, domain, chunk_capacity(backend, options), options.boundary),
         chunk_grid_(chunk_grid(backend, layout_.chunks.size(), options)),
-        seam_grid_{divide_up(layout_.seam_batches.size() * kBatchCells, kSeamThreads), kSeamThreads,
+        seam_grid_{divide_up(layout_.seam_batch_count() * kBatchCells, kSeamThreads), kSeamThreads,
                    kSeamThreads * sizeof(PairSums)},
-        populations_(backend, layout_.position_count() * kDirections * storage_bytes(options.precision)),
+        populations_(backend, layout_.position_count() * layout_.directions * storage_bytes(options.precision)),
         group_sums_(backend, chunk_grid_.groups + seam_grid_.groups) {}
 
   void connect(std::span<const IrregularLink> links) override {
     set_streamed(streamed_inside_, true);
-    const auto slot = [&](const IrregularLink::End& end) {
-      return slot_in_lattice(layout_.position[end.cell]) + u64{end.direction} * kBatchCells;
-    };
+    const auto slot = [&](const IrregularLink::End& end) { return layout_.slot(end.cell, end.direction); };
     HostArray<SlotSwap> swaps(links.size());
     parallel_for(links.size(), 16384, [&](std::size_t i) {
       swaps[i] = {slot(links[i].ends[0]), 2 * slot(links[i].ends[1]) + (links[i].negate ? 1 : 0)};
@@ -61,7 +63,19 @@ class ChunkLattice final : public Lattice {
   }
 
   void advance(const Dynamics& dynamics, int pairs) override {
-    for (int pair = 0; pair < pairs; ++pair) take_two_steps("chunk_pass", "seam_pass", dynamics);
+    for (Dynamics now = dynamics; pairs-- > 0; now.clock += 2) take_two_steps("chunk_pass", "seam_pass", now);
+  }
+
+  void read_states(const Dynamics& dynamics, Buffer<CellState>& states) override {
+    set_streamed(true, true);
+    backend_.launch_array(kernel("read_cell_states"), layout_.position_count(), populations_, dynamics.rates<Real>(),
+                          rate_curve(), cell_at_position(), states);
+  }
+
+  void write_states(const Dynamics& dynamics, const Buffer<CellState>& states) override {
+    backend_.launch_array(kernel("write_cell_states"), layout_.position_count(), populations_, dynamics.rates<Real>(),
+                          cell_at_position(), states);
+    streamed_inside_ = streamed_between_ = true;
   }
 
   Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
@@ -110,26 +124,48 @@ class ChunkLattice final : public Lattice {
                       const Measures&... measures) {
     set_streamed(streamed_inside_, true);
     const auto rates = dynamics.rates<Real>();
-    launch_on_chunks(chunk_pass, static_cast<u32>(std::exchange(streamed_inside_, false)), rates, measures...);
-    swap_irregular_links();
+    launch_on_chunks(chunk_pass, static_cast<u32>(std::exchange(streamed_inside_, false)), rates, rate_curve(),
+                     measures...);
+    serve_other_links(0, dynamics);
+    backend_.launch_array(kernel("watch_cells"), boundary().watched.size(), populations_, layout_.watched_slots, rates,
+                          rate_curve(), boundary().watched);
     backend_.launch(kernel(seam_pass), seam_grid_, populations_, layout_.seam_batches,
-                    static_cast<u32>(layout_.seam_batches.size()), layout_.far_positions, rates, measures...);
+                    static_cast<u32>(layout_.seam_batch_count()), layout_.far_positions, rates, rate_curve(),
+                    measures...);
+    serve_other_links(1, dynamics);
+  }
+
+  void serve_other_links(u32 step, const Dynamics& dynamics) {
     swap_irregular_links();
+    const BoundaryBuffers& cut = boundary();
+    backend_.launch_array(kernel("serve_seam_walls"), layout_.seam_walls.size(), populations_, layout_.seam_walls, step,
+                          static_cast<float>(dynamics.clock + step + 0.5), static_cast<u32>(cut.sent.size() / 2),
+                          static_cast<u32>(cut.sources.size()), cut.sources, cut.sent, cut.exchanged);
+  }
+
+  const Buffer<CellIndex>& cell_at_position() {
+    if (cell_at_position_.size() > 0) return cell_at_position_;
+    HostArray<CellIndex> cells(layout_.position_count());
+    parallel_for(cells.size(), 65536, [&](std::size_t position) { cells[position] = PADDING_CELL; });
+    parallel_for(layout_.position.size(), 65536,
+                 [&](std::size_t cell) { cells[layout_.position[cell]] = static_cast<CellIndex>(cell); });
+    return cell_at_position_ = Buffer<CellIndex>(backend_, cells);
   }
 
   template <class... Values>
   void launch_on_chunks(std::string_view name, const Values&... values) {
-    backend_.launch(kernel(name), chunk_grid_, populations_, layout_.chunks, layout_.eight_links, layout_.ninth_link,
-                    values...);
+    backend_.launch(kernel(name), chunk_grid_, populations_, layout_.chunks, layout_.eight_links, layout_.more_links,
+                    layout_.tile_walls, values...);
   }
 
   void swap_irregular_links() { backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_); }
 
   // Streaming is a swap, so doing it again undoes it.
   void set_streamed(bool inside, bool between) {
-    if (std::exchange(streamed_inside_, inside) != inside) launch_on_chunks("stream_chunks");
+    if (std::exchange(streamed_inside_, inside) != inside)
+      launch_on_chunks("stream_chunks", layout_.tile_wall_links, boundary().exchanged);
     if (std::exchange(streamed_between_, between) == between) return;
-    backend_.launch_array(kernel("stream_seams"), layout_.seam_batches.size() * kBatchCells, populations_,
+    backend_.launch_array(kernel("stream_seams"), layout_.seam_batch_count() * kBatchCells, populations_,
                           layout_.seam_batches, layout_.far_positions);
     swap_irregular_links();
   }
@@ -167,6 +203,7 @@ class ChunkLattice final : public Lattice {
   Grid seam_grid_;
   Buffer<std::byte> populations_;
   Buffer<SlotSwap> swaps_;
+  Buffer<CellIndex> cell_at_position_;
   Buffer<PairSumArray> group_sums_;
   // Whether the links have been swapped since the last collision: those inside the chunks, and all others.
   bool streamed_inside_ = true;
@@ -178,8 +215,8 @@ class ChunkLattice final : public Lattice {
 int chunk_capacity(const GpuBackend& backend, const LatticeOptions& options) {
   const std::size_t available = backend.group_limits().local_bytes;
   const std::size_t bytes = std::min(available, options.max_chunk_bytes.value_or(available));
-  const std::size_t batches = std::min(bytes / (kBatchSlots * storage_bytes(options.precision)),
-                                       max_threads(backend, options.precision) * kRounds / kBatchCells);
+  const std::size_t batches =
+      std::min(bytes / batch_bytes(options), max_threads(backend, options) * kRounds / kBatchCells);
   return static_cast<int>(std::max<std::size_t>(batches, 2) * kBatchCells);
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kCellsPerTask = 65536;
 
-std::size_t batches_for(std::size_t cells) { return (cells + kBatchCells - 1) / kBatchCells; }
+std::size_t batches_for(std::size_t cells) { return divide_up(cells, kBatchCells); }
 
 // Where a chunk's entries begin in the seam pass's two lists.
 struct SeamStart {
@@ -31,6 +31,7 @@ struct Plan {
   std::vector<Chunk> chunks;
   std::vector<SeamStart> seam_starts;  // one more than there are chunks
   std::span<u32> position;
+  HostArray<VoxelBits> boundary_seams;  // by piece, or empty
 
   [[nodiscard]] bool touches_other_chunk(PieceIndex piece) const {
     const auto& chunk_of = partition.chunk_of_piece;
@@ -96,6 +97,7 @@ class CellSorter {
         });
       }
       mark(face_voxels(plan_.cells.box(), piece), static_cast<u32>(chunk));
+      if (!plan_.boundary_seams.empty()) mark(plan_.boundary_seams[own[i]], static_cast<u32>(chunk));
     }
     return crossings;
   }
@@ -133,9 +135,13 @@ class CellSorter {
 // The tables of some consecutive chunks.
 class LinkTables {
  public:
-  LinkTables(const Plan& plan, std::size_t first, std::size_t last) : plan_(plan), first_(first) {
-    eight_links_.reserve(kCellsPerTask);
-    ninth_link_.reserve(kCellsPerTask);
+  LinkTables(const Plan& plan, std::size_t first, std::size_t last)
+      : plan_(plan),
+        first_(first),
+        directions_(plan.cells.linking().directions),
+        more_(more_links_per_cell(directions_)) {
+    eight_links_.reserve(8 * kCellsPerTask);
+    more_links_.reserve(more_ * kCellsPerTask);
     piece_.reserve(kCellsPerTask);
     far_positions_.reserve(plan.seam_starts[last].crossing - plan.seam_starts[first].crossing);
     for (std::size_t chunk = first; chunk < last; ++chunk) add_chunk(chunk);
@@ -143,24 +149,26 @@ class LinkTables {
 
   void upload(ChunkLayout& layout) const {
     const std::size_t position = std::size_t{plan_.chunks[first_].first_batch} * kBatchCells;
-    layout.eight_links.write(eight_links_, position);
-    layout.ninth_link.write(ninth_link_, position);
+    layout.eight_links.write(eight_links_, 8 * position);
+    layout.more_links.write(more_links_, more_ * position);
     layout.piece.write(piece_, position);
-    layout.seam_batches.write(seam_batches_, plan_.seam_starts[first_].batch);
+    layout.seam_batches.write(seam_batches_, batch_words() * plan_.seam_starts[first_].batch);
     layout.far_positions.write(far_positions_, plan_.seam_starts[first_].crossing);
   }
 
  private:
+  [[nodiscard]] std::size_t batch_words() const { return 1 + directions_; }
+
   void add_chunk(std::size_t index) {
     const Chunk chunk = plan_.chunks[index];
     const u32 first_position = chunk.first_batch * kBatchCells;
     const std::size_t start = piece_.size();
     const std::size_t end = start + batches_for(chunk.cells) * kBatchCells;
-    eight_links_.resize(end, {{kNoLink, kNoLink, kNoLink, kNoLink, kNoLink, kNoLink, kNoLink, kNoLink}});
-    ninth_link_.resize(end, kNoLink);
+    eight_links_.resize(8 * end, kNoLink);
+    more_links_.resize(more_ * end, kNoLink);
     piece_.resize(end, PADDING_PIECE);
     const std::size_t first_seam = seam_batches_.size();
-    seam_batches_.resize(first_seam + batches_for(chunk.cells - chunk.inner_cells));
+    seam_batches_.resize(first_seam + batch_words() * batches_for(chunk.cells - chunk.inner_cells));
     far_by_cell_.resize(std::max<std::size_t>(far_by_cell_.size(), chunk.cells - chunk.inner_cells));
 
     for (const PieceIndex p : plan_.partition.pieces_of(index)) {
@@ -178,14 +186,15 @@ class LinkTables {
         if (plan_.partition.chunk_of_piece[bundle.to_piece] != index) {
           for_each_bit(bundle.from, [&](int bit) {
             const u32 seam = in_chunk[bit] - chunk.inner_cells;
-            seam_batches_[first_seam + seam / kBatchCells].crossing[q - 1] |= 1U << seam % kBatchCells;
+            seam_batches_[first_seam + seam / kBatchCells * batch_words() + kCrossingLanes + q - 1] |=
+                1U << seam % kBatchCells;
             far_by_cell_[seam][q - 1] = far_position(bit);
           });
         } else if (q % 2 == 1) {
           for_each_bit(bundle.from, [&](int bit) {
             const std::size_t at = start + in_chunk[bit];
-            u16& link = q / 2 < 8 ? eight_links_[at].neighbour[q / 2] : ninth_link_[at];
-            link = static_cast<u16>(slot_in_chunk(far_position(bit) - first_position));
+            u16& link = q / 2 < 8 ? eight_links_[8 * at + q / 2] : more_links_[more_ * at + q / 2 - 8];
+            link = static_cast<u16>(slot_in_chunk(far_position(bit) - first_position, directions_));
           });
         }
       });
@@ -193,13 +202,14 @@ class LinkTables {
     list_crossings(chunk, std::span(seam_batches_).subspan(first_seam));
   }
 
-  void list_crossings(const Chunk& chunk, std::span<SeamBatch> batches) {
-    for (std::size_t b = 0; b < batches.size(); ++b) {
+  void list_crossings(const Chunk& chunk, std::span<u32> batches) {
+    for (std::size_t b = 0; b < batches.size() / batch_words(); ++b) {
+      const std::span batch = batches.subspan(b * batch_words(), batch_words());
       const std::size_t last_cell = std::min<std::size_t>(chunk.inner_cells + (b + 1) * kBatchCells, chunk.cells) - 1;
-      batches[b].last_position = static_cast<u32>(std::size_t{chunk.first_batch} * kBatchCells + last_cell);
-      batches[b].first_crossing = static_cast<u32>(plan_.seam_starts[first_].crossing + far_positions_.size());
-      for (int k = 0; k < kLinks; ++k) {
-        for_each_bit(batches[b].crossing[k],
+      batch[kLastPosition] = static_cast<u32>(std::size_t{chunk.first_batch} * kBatchCells + last_cell);
+      batch[kFirstCrossing] = static_cast<u32>(plan_.seam_starts[first_].crossing + far_positions_.size());
+      for (int k = 0; k < directions_ - 1; ++k) {
+        for_each_bit(batch[kCrossingLanes + k],
                      [&](int lane) { far_positions_.push_back(far_by_cell_[b * kBatchCells + lane][k]); });
       }
     }
@@ -207,12 +217,14 @@ class LinkTables {
 
   const Plan& plan_;
   std::size_t first_;
-  std::vector<EightLinks> eight_links_;
-  std::vector<u16> ninth_link_;
+  int directions_;
+  std::size_t more_;
+  std::vector<u16> eight_links_;
+  std::vector<u16> more_links_;
   std::vector<PieceIndex> piece_;
-  std::vector<SeamBatch> seam_batches_;
+  std::vector<u32> seam_batches_;
   std::vector<u32> far_positions_;
-  std::vector<std::array<u32, kLinks>> far_by_cell_;  // for the seam cells of the chunk in hand
+  std::vector<std::array<u32, kD3Q27 - 1>> far_by_cell_;  // for the seam cells of the chunk in hand
 };
 
 // Returns the number of batches.
@@ -231,8 +243,10 @@ std::size_t size_chunks(Plan& plan) {
 
 }  // namespace
 
-ChunkLayout::ChunkLayout(Backend& backend, const FlowDomain& domain, int max_cells) : position(domain.cells.count()) {
-  Plan plan{domain.cells, domain.graph, partition_into_chunks(domain, max_cells), {}, {}, position};
+ChunkLayout::ChunkLayout(Backend& backend, const FlowDomain& domain, int max_cells, const Boundary* boundary)
+    : directions(domain.cells.linking().directions), position(domain.cells.count()) {
+  Plan plan{domain.cells, domain.graph, partition_into_chunks(domain, max_cells), {}, {}, position, {}};
+  if (boundary != nullptr) plan.boundary_seams = boundary_seam_voxels(domain.cells, *boundary);
   const std::size_t count = plan.partition.chunk_count();
   plan.chunks.resize(count);
   plan.seam_starts.resize(count + 1);
@@ -252,11 +266,12 @@ ChunkLayout::ChunkLayout(Backend& backend, const FlowDomain& domain, int max_cel
     throw ResourceError("The sample has too many cells for one GPU. Crop it, or use --backend cpu.");
   }
 
+  if (boundary != nullptr) place_boundary(backend, domain.cells, *boundary, plan.chunks, *this);
   chunks = Buffer<Chunk>(backend, plan.chunks);
-  eight_links = Buffer<EightLinks>(backend, positions);
-  ninth_link = Buffer<u16>(backend, positions);
+  eight_links = Buffer<u16>(backend, 8 * positions);
+  more_links = Buffer<u16>(backend, more_links_per_cell(directions) * positions);
   piece = Buffer<PieceIndex>(backend, positions);
-  seam_batches = Buffer<SeamBatch>(backend, plan.seam_starts.back().batch);
+  seam_batches = Buffer<u32>(backend, (1 + directions) * plan.seam_starts.back().batch);
   far_positions = Buffer<u32>(backend, plan.seam_starts.back().crossing);
   std::mutex device;
   parallel_ranges(count, chunks_per_task, [&](std::size_t first, std::size_t last) {

@@ -49,12 +49,14 @@ struct Target {
 // Each instruction set of the CPU, and each GPU back end with its largest and with small chunks.
 inline std::vector<Target> targets(Precision precision, Collision collision) {
   std::vector<Target> all;
+  if (precision == Precision::float16 && !model_of(collision).creeping) return all;
   for (Backend* backend : backends()) {
-    const std::string name = name_of(*backend) + " " + precision_name(precision) + " " + collision_name(collision);
+    const std::string name = name_of(*backend) + " " + precision_name(precision) + " " + model_of(collision).name;
     if (backend->device().backend != BackendKind::cpu) {
       all.push_back({name, backend, {precision, collision}});
-      all.push_back(
-          {name + " small chunks", backend, {precision, collision, 96 * kDirections * storage_bytes(precision)}});
+      all.push_back({name + " small chunks",
+                     backend,
+                     {precision, collision, 96 * storage_bytes(precision) * model_of(collision).directions}});
       continue;
     }
     for (int i = 0; i <= static_cast<int>(cpu::best_instruction_set()); ++i) {

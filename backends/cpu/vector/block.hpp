@@ -7,14 +7,18 @@
 namespace pumice::cpu {
 namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
-template <class Storage>
+template <class Storage, int directions>
 class Block {
  public:
+  static constexpr int kDirections = directions;
+  static constexpr int kLinks = directions - 1;
+  using Links = BlockLinks<directions>;
   using L = Lanes<Storage>;
   using Vector = typename L::Vector;
   static constexpr int kVectors = kBlockCells / L::kCount;
 
-  explicit Block(const PlaneStreams& plane) : rest_(static_cast<Storage*>(plane.rest)), links_(plane.blocks) {
+  explicit Block(const PlaneStreams& plane)
+      : rest_(static_cast<Storage*>(plane.rest)), links_(static_cast<const Links*>(plane.blocks)) {
     for (int k = 0; k < kLinks; ++k) {
       end_[k] = {static_cast<Storage*>(plane.links[k]), static_cast<Storage*>(plane.walls[k])};
     }
@@ -62,14 +66,14 @@ class Block {
     ++links_;
   }
 
-  // Asks for share `v` of the next block. The 37 streams are more than a hardware prefetcher follows.
+  // Asks for share `v` of the next block. The streams are more than a hardware prefetcher follows.
   [[gnu::always_inline]] void prefetch(int v) const {
     constexpr int kLine = 64 / sizeof(Storage);
     constexpr int kLines = kBlockCells / kLine;
     constexpr int kShares = kVectors / kLines;  // of one line of every stream
     const int offset = (v / kShares + 1) * kLine;
     __builtin_prefetch(rest_ + kBlockCells + offset, 1);
-    __builtin_prefetch(reinterpret_cast<const std::byte*>(links_ + 2) + v * sizeof(BlockLinks) / kVectors);
+    __builtin_prefetch(reinterpret_cast<const std::byte*>(links_ + 2) + v * sizeof(Links) / kVectors);
     const Cursor* const share = end_ + v % kShares * (kLinks / kShares);
     UNROLL
     for (int k = 0; k < kLinks / kShares; ++k) __builtin_prefetch(share[k].links + offset, 1);
@@ -110,7 +114,7 @@ class Block {
   Cursor start_[kLinks];
   Cursor end_[kLinks];
   Storage* rest_;
-  const BlockLinks* links_;
+  const Links* links_;
 };
 
 }  // namespace

@@ -10,14 +10,19 @@ template <class Storage, Collision collision, Pass pass>
 class PlaneSweep {
  public:
   PlaneSweep(const Sweep& sweep, const PlaneStreams& plane)
-      : sweep_(sweep), plane_(plane), rates_(sweep.dynamics.rates<Vector, Scalar>()), block_(plane) {}
+      : sweep_(sweep), plane_(plane), rates_(sweep.dynamics.rates<Vector, Scalar, kDirections>()), block_(plane) {}
 
-  void run(PairSums& sums) {
+  [[gnu::noinline]] void run(PairSums& sums) {
     for (std::size_t first = 0; first < plane_.cells; first += kBlockCells) {
       const std::size_t cells = plane_.cells - first < kBlockCells ? plane_.cells - first : kBlockCells;
       block_.unpack(cells);
-      update_block(plane_.piece + first, cells);
-      if constexpr (pass != Pass::add_dissipation) block_.pack(pass != Pass::change_viscosity);
+      if constexpr (pass == Pass::read_states) {
+        read_states(plane_.cell + first, cells);
+      } else {
+        update_block(plane_.piece + first, cells);
+      }
+      if constexpr (pass != Pass::add_dissipation && pass != Pass::read_states)
+        block_.pack(pass != Pass::change_viscosity);
       block_.step_past();
     }
     for (int lane = 0; lane < L::kCount; ++lane) {
@@ -29,10 +34,11 @@ class PlaneSweep {
   }
 
  private:
+  static constexpr int kDirections = model_of(collision).directions;
   using L = Lanes<Storage>;
   using Scalar = typename L::Scalar;
   using Vector = typename L::Vector;
-  using P = Physics<Vector, Scalar>;
+  using P = Physics<Vector, Scalar, kDirections>;
   using Doubles = double[L::kCount];
 
   // The sums of one block, which are short enough for single precision.
@@ -43,6 +49,17 @@ class PlaneSweep {
     Vector quadratic_form{};
   };
 
+  void read_states(const CellIndex* cell, std::size_t cells) {
+    for (std::size_t first = 0; first < cells; first += L::kCount) {
+      const auto v = static_cast<int>(first / L::kCount);
+      block_.prefetch(v);
+      const auto flow = P::local_flow(block_.cells(v), rates_, P::plain_medium(sweep_.rate_curve));
+      for (int lane = 0; lane < L::kCount && first + lane < cells; ++lane) {
+        sweep_.states[cell[first + lane]] = P::state_in_lane(flow, lane);
+      }
+    }
+  }
+
   void update_block(const PieceIndex* piece, std::size_t cells) {
     const typename P::Relaxation rates = rates_;
     BlockSums sums;
@@ -50,7 +67,7 @@ class PlaneSweep {
     if constexpr (pass == Pass::first_measured_step) {
       for (int cell = 0; cell < kBlockCells; ++cell) by_cell[cell] = sweep_.added_density[piece[cell]];
     }
-    for (int v = 0; v < Block<Storage>::kVectors; ++v) {
+    for (int v = 0; v < Block<Storage, kDirections>::kVectors; ++v) {
       block_.prefetch(v);
       prefetch_pieces(piece + kBlockCells + v * L::kCount);
       update(block_.cells(v), rates, reinterpret_cast<Vector*>(by_cell)[v], sums);
@@ -100,8 +117,8 @@ class PlaneSweep {
     } else if constexpr (pass == Pass::add_dissipation) {
       by_cell = P::dissipation(f, rates);
     } else {
-      const auto collided =
-          P::template collide<collision>(f, rates, pass == Pass::first_measured_step ? by_cell : -Vector{});
+      const auto collided = P::template collide<collision>(
+          f, rates, {pass == Pass::first_measured_step ? by_cell : -Vector{}, sweep_.rate_curve});
       if constexpr (pass == Pass::first_measured_step) sums.power += P::power(collided.arrived, rates);
       if constexpr (pass == Pass::second_measured_step) {
         by_cell = collided.arrived.density;
@@ -119,27 +136,28 @@ class PlaneSweep {
   const Sweep& sweep_;
   const PlaneStreams& plane_;
   typename P::Relaxation rates_;
-  Block<Storage> block_;
+  Block<Storage, kDirections> block_;
   Doubles power_{};
   Doubles momentum_[3]{};
   Doubles speed_{};
   Doubles quadratic_form_{};
 };
 
-template <class Storage, Collision collision>
+template <class Storage, Collision collision, Pass... passes>
 void run_sweep(const Sweep& sweep, const PlaneStreams& plane, PairSums& sums) {
-  // The last two passes do not collide, so one copy of each serves all models.
-  switch (sweep.pass) {
-    case Pass::step:
-      return PlaneSweep<Storage, collision, Pass::step>(sweep, plane).run(sums);
-    case Pass::first_measured_step:
-      return PlaneSweep<Storage, collision, Pass::first_measured_step>(sweep, plane).run(sums);
-    case Pass::second_measured_step:
-      return PlaneSweep<Storage, collision, Pass::second_measured_step>(sweep, plane).run(sums);
-    case Pass::change_viscosity:
-      return PlaneSweep<Storage, Collision{}, Pass::change_viscosity>(sweep, plane).run(sums);
-    case Pass::add_dissipation:
-      return PlaneSweep<Storage, Collision{}, Pass::add_dissipation>(sweep, plane).run(sums);
+  ((sweep.pass == passes ? PlaneSweep<Storage, collision, passes>(sweep, plane).run(sums) : void()), ...);
+}
+
+template <class Storage, Collision collision>
+constexpr decltype(Sweeper::run) sweep_of() {
+  using enum Pass;
+  if constexpr (model_of(collision).creeping) {
+    return run_sweep<Storage, collision, step, read_states, first_measured_step, second_measured_step, change_viscosity,
+                     add_dissipation>;
+  } else if constexpr (Lanes<Storage>::kHalf) {
+    return nullptr;
+  } else {
+    return run_sweep<Storage, collision, step, read_states>;
   }
 }
 
@@ -148,7 +166,7 @@ void run_sweep(const Sweep& sweep, const PlaneStreams& plane, PairSums& sums) {
 Sweeper FOR_INSTRUCTION_SET(sweeper)(Precision precision, Collision collision) {
   return with_storage(precision, [&]<class Storage>() {
     constexpr decltype(Sweeper::run) by_collision[] = {
-#define COLLISION(name) run_sweep<Storage, Collision::name>,
+#define COLLISION(name, directions, creeping) sweep_of<Storage, Collision::name>(),
 #include "kernels/collision_table.h"
 #undef COLLISION
     };

@@ -3,19 +3,19 @@
 FUNCTION void read_cell(GLOBAL const storage* populations, u32 position, real f[kDirections]) {
   UNROLL
   for (int q = 0; q < kDirections; ++q) {
-    f[opposite(q)] = from_storage(populations[slot_in_lattice(position) + q * kBatchCells]);
+    f[opposite(q)] = from_storage(populations[slot_in_lattice(position, kDirections) + q * kBatchCells]);
   }
 }
 
 FUNCTION void write_cell(GLOBAL storage* populations, u32 position, const real f[kDirections]) {
   UNROLL
   for (int q = 0; q < kDirections; ++q) {
-    populations[slot_in_lattice(position) + q * kBatchCells] = to_storage(f[opposite(q)]);
+    populations[slot_in_lattice(position, kDirections) + q * kBatchCells] = to_storage(f[opposite(q)]);
   }
 }
 
 struct Populations {
-  double f[kDirections];
+  double f[kD3Q27];
 };
 
 FUNCTION void write_cell_from_doubles(GLOBAL storage* populations, u32 position, const struct Populations values) {
@@ -27,6 +27,26 @@ FUNCTION void write_cell_from_doubles(GLOBAL storage* populations, u32 position,
 
 ARRAY_KERNEL(fill_cells, GLOBAL storage* populations, struct Populations values) {
   FOR_EACH (position) write_cell_from_doubles(populations, position, values);
+}
+
+ARRAY_KERNEL(read_cell_states, GLOBAL const storage* populations, struct Relaxation rates,
+             GLOBAL const float* rate_curve, GLOBAL const u32* cell, GLOBAL struct CellState* states) {
+  FOR_EACH (position) {
+    if (cell[position] == PADDING_CELL) continue;
+    real f[kDirections];
+    read_cell(populations, position, f);
+    states[cell[position]] = state_in_lane(local_flow(f, rates, plain_medium(rate_curve)), 0);
+  }
+}
+
+ARRAY_KERNEL(write_cell_states, GLOBAL storage* populations, struct Relaxation rates, GLOBAL const u32* cell,
+             GLOBAL const struct CellState* states) {
+  FOR_EACH (position) {
+    if (cell[position] == PADDING_CELL) continue;
+    real f[kDirections];
+    populations_of_state(states[cell[position]], rates, f);
+    write_cell(populations, position, f);
+  }
 }
 
 ARRAY_KERNEL(change_cell_viscosity, GLOBAL storage* populations, struct Relaxation rates, double ratio) {
@@ -69,7 +89,7 @@ ARRAY_KERNEL(gather_populations, GLOBAL const storage* populations, GLOBAL const
     real f[kDirections];
     read_cell(populations, positions[i], f);
     UNROLL
-    for (int q = 0; q < kDirections; ++q) values[i].f[q] = f[q];
+    for (int q = 0; q < kD3Q27; ++q) values[i].f[q] = q < kDirections ? f[q % kDirections] : 0;
   }
 }
 

@@ -14,9 +14,13 @@
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define RESTRICT restrict
 #define KEEP_AS_IS(word)
+#define PREFETCH(address) prefetch((GLOBAL const uchar*)(address), 1)
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 FUNCTION void add_atomically(GLOBAL i64* total, i64 term) { atom_add(total, term); }
+FUNCTION void raise_atomically(GLOBAL i64* most, i64 value) {
+  for (i64 seen = *most, found; seen < value && (found = atom_cmpxchg(most, seen, value)) != seen;) seen = found;
+}
 FUNCTION u32 count_bits(u32 bits) { return popcount(bits); }
 FUNCTION float from_float16(u16 bits) { return vload_half(0, (const half*)&bits); }
 FUNCTION u16 to_float16(float value) {
@@ -41,10 +45,14 @@ FUNCTION u16 to_float16(float value) {
 #define RESTRICT __restrict__
 // Stops the compiler from holding what it derives from a word, in more registers, in place of the word.
 #define KEEP_AS_IS(word) asm volatile("" : "+r"(word))
+#define PREFETCH(address) asm volatile("prefetch.global.L1 [%0];" ::"l"(address))
 
 extern __shared__ __align__(128) uint4 local_memory[];
 
 FUNCTION void add_atomically(i64* total, i64 term) { atomicAdd((unsigned long long*)total, (unsigned long long)term); }
+FUNCTION void raise_atomically(i64* most, i64 value) {
+  if (*(volatile i64*)most < value) atomicMax((long long*)most, (long long)value);
+}
 FUNCTION u32 count_bits(u32 bits) { return __popc(bits); }
 FUNCTION float from_float16(u16 bits) { return __half2float(__ushort_as_half(bits)); }
 FUNCTION u16 to_float16(float value) { return __half_as_ushort(__float2half(value)); }

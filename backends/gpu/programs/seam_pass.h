@@ -1,5 +1,11 @@
 // The second step of the cells that chunk_pass.h leaves, and the links that are not inside a chunk.
 
+struct __attribute__((aligned(16))) SeamBatch {
+  u32 last_position;
+  u32 first_crossing;
+  u32 crossing[kLinks];
+};
+
 #define SEAM_PARAMETERS                                                                          \
   GLOBAL storage *populations, GLOBAL const struct SeamBatch *RESTRICT batches, u32 batch_count, \
       GLOBAL const u32 *RESTRICT far_positions
@@ -22,8 +28,8 @@ FUNCTION void find_holders(const struct SeamBatch batch, u32 position, GLOBAL co
   }
 }
 
-FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, bool measured, MEASURE_PARAMETERS,
-                             LOCAL uint4* scratch) {
+FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, GLOBAL const float* rate_curve,
+                             bool measured, MEASURE_PARAMETERS, LOCAL uint4* scratch) {
   const u32 index = GROUP_ID * (kSeamThreads / kBatchCells) + THREAD_ID / kBatchCells;
   const u32 lane = THREAD_ID % kBatchCells;
   const struct SeamBatch batch = batches[min(index, batch_count - 1)];
@@ -37,10 +43,11 @@ FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, boo
     real f[kDirections];
     UNROLL
     for (int q = 0; q < kDirections; ++q) {
-      slot[q] = populations + slot_in_lattice(holder[q]) + (holder[q] == position ? q : opposite(q)) * kBatchCells;
+      slot[q] = populations + slot_in_lattice(holder[q], kDirections) +
+                (holder[q] == position ? q : opposite(q)) * kBatchCells;
       f[opposite(q)] = from_storage(*slot[q]);
     }
-    const struct Collided cell = COLLIDE(f, rates, -uniform(0));
+    const struct Collided cell = COLLIDE(f, rates, plain_medium(rate_curve));
     UNROLL
     for (int q = 0; q < kDirections; ++q) *slot[q] = to_storage(f[q]);
     if (measured) tally_second_step(&tally, cell, rates, mass + own_piece, mass_scale);
@@ -48,14 +55,19 @@ FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, boo
   if (measured) write_tally(tally, scratch, group_sums + (u64)chunk_count * kPairSums);
 }
 
-BOUNDED_KERNEL(kSeamThreads, 1, seam_pass, SEAM_PARAMETERS, struct Relaxation rates) {
-  pass_over_seam(populations, batches, batch_count, far_positions, rates, false, 0, 0, 0, 0, 0, 0, local_memory);
+BOUNDED_KERNEL(kSeamThreads, 1, seam_pass, SEAM_PARAMETERS, struct Relaxation rates,
+               GLOBAL const float* RESTRICT rate_curve) {
+  pass_over_seam(populations, batches, batch_count, far_positions, rates, rate_curve, false, 0, 0, 0, 0, 0, 0,
+                 local_memory);
 }
 
-BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, struct Relaxation rates, MEASURE_PARAMETERS) {
-  pass_over_seam(populations, batches, batch_count, far_positions, rates, true, piece, added_density, mass, mass_scale,
-                 group_sums, chunk_count, local_memory);
+#if CREEPING
+BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, struct Relaxation rates,
+               GLOBAL const float* RESTRICT rate_curve, MEASURE_PARAMETERS) {
+  pass_over_seam(populations, batches, batch_count, far_positions, rates, rate_curve, true, piece, added_density, mass,
+                 mass_scale, group_sums, chunk_count, local_memory);
 }
+#endif
 
 // Swaps the two ends of every link between chunks, and does nothing else.
 ARRAY_KERNEL(stream_seams, GLOBAL storage* populations, GLOBAL const struct SeamBatch* batches,
@@ -68,8 +80,8 @@ ARRAY_KERNEL(stream_seams, GLOBAL storage* populations, GLOBAL const struct Seam
     UNROLL
     for (int q = 1; q < kDirections; q += 2) {
       if (holder[q] == position) continue;
-      GLOBAL storage* const own = populations + slot_in_lattice(position) + q * kBatchCells;
-      GLOBAL storage* const far = populations + slot_in_lattice(holder[q]) + opposite(q) * kBatchCells;
+      GLOBAL storage* const own = populations + slot_in_lattice(position, kDirections) + q * kBatchCells;
+      GLOBAL storage* const far = populations + slot_in_lattice(holder[q], kDirections) + opposite(q) * kBatchCells;
       const storage sent = *own;
       *own = *far;
       *far = sent;

@@ -1,0 +1,28 @@
+// What returns over a link that a wall or an opening cuts. It is part of streaming, and reads no moments.
+
+FUNCTION real bounced(const struct LinkShares shares, real sent, real behind, real back) {
+  return sent + ((scalar)shares.behind * (behind - sent) + (scalar)shares.back * (back - sent)) *
+                    ((scalar)1 / (int)kWholeShare);
+}
+
+// Which cut links are which, and what they read and write. See Boundary in backends/lattice.hpp.
+struct CutLinkData {
+  u32 outlets;
+  u32 driven;
+  GLOBAL const struct LinkSource* sources;
+  GLOBAL float* sent;
+  GLOBAL float* exchanged;
+};
+
+// `step` is 0 or 1 within a pair, and `clock` is the time at which the link is met.
+FUNCTION real serve_cut_link(const struct CutLinkData data, u32 link, u32 step, float clock, real sent,
+                             real reflected) {
+  real returned = reflected;
+  if (link < data.driven) {
+    const struct LinkSource source = data.sources[link];
+    returned = (link < data.outlets ? 0 : reflected) + (source.value + source.slope * clock);
+    if (link < data.outlets) data.sent[2 * link + step] = (float)sent;
+  }
+  if (step == 1) data.exchanged[link] = (float)(sent + returned);
+  return returned;
+}
