@@ -6,4 +6,7 @@
 enum { kDirections = kD3Q19 };
 #include "kernels/lattice_size.h"
 #include "kernels/arrays.h"
+#include "kernels/flow/records.h"
+#include "kernels/flow/outlets.h"
+#include "kernels/flow/gauges.h"
 // clang-format on

@@ -1,0 +1,13 @@
+// The flow study's array kernels as host C++.
+#pragma once
+
+#include "kernels/arrays.hpp"
+
+namespace pumice::kernels {
+
+#include "kernels/flow/records.h"
+// The records come first.
+#include "kernels/flow/gauges.h"
+#include "kernels/flow/outlets.h"
+
+}  // namespace pumice::kernels

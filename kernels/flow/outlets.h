@@ -1,0 +1,97 @@
+// Outlets, served once for each pair of steps.
+
+// Anti-bounce-back with the cell's own velocity and stress: Ginzburg, Verhaeghe and d'Humieres (2008), Commun. Comput.
+// Phys. 3, 427. It returns what was sent one pair late, as the mean of two steps, which absorbs noise on the scale of
+// the grid. Fluid that flows back in brings only the momentum of developed flow, so that no jet can feed itself:
+// compare Bazilevs and others (2009), Comput. Methods Appl. Mech. Eng. 198, 3534.
+ARRAY_KERNEL(serve_outlet_links, GLOBAL const struct OutletLink* links, GLOBAL const struct Outlet* outlets,
+             GLOBAL const struct EvenPart* even_parts, GLOBAL const struct CellState* watched, GLOBAL const float* sent,
+             GLOBAL struct LinkSource* sources, GLOBAL i64* flows) {
+  FOR_EACH (i) {
+    const struct OutletLink link = links[i];
+    GLOBAL const struct Outlet* const outlet = outlets + link.outlet;
+    const struct CellState cell = watched[link.watched];
+    const float mean_sent = (sent[2 * i] + sent[2 * i + 1]) / 2;
+    add_atomically(flows + link.outlet * kFlowParts + i % kFlowParts,
+                   (i64)((mean_sent - sources[i].value) * FIXED_POINT_ONE));
+
+    float normal[3];
+    float u[3];
+    float outward = 0;
+    UNROLL
+    for (int a = 0; a < 3; ++a) {
+      normal[a] = (float)outlet->normal[a];
+      u[a] = cell.velocity[a];
+      outward += u[a] * normal[a];
+    }
+    if (outward < 0) {
+      const float developed = outlet->flow < 0 ? link.developed * (float)outlet->flow : 0;
+      UNROLL
+      for (int a = 0; a < 3; ++a) u[a] = (developed > outward ? developed : outward) * normal[a];
+    }
+    GLOBAL const struct EvenPart* const part = even_parts + link.direction;
+    float even = part->density * 3 * (float)outlet->pressure;
+    UNROLL
+    for (int ab = 0; ab < 6; ++ab) {
+      even += part->flux[ab] * (u[first_axis(ab)] * u[second_axis(ab)] - 2 * cell.viscosity * cell.strain_rate[ab]);
+    }
+    sources[i].value = 2 * even - mean_sent;
+  }
+}
+
+// The pressure that changes the flow through an area by 1 at once, by sound, times a margin for the delay.
+FUNCTION double cautious_impedance(double area) { return 0.2 * 0.57735026918962576 / area; }
+
+// By how much an outlet's law asks for more pressure than it has, and the share of that which it takes in one pair.
+FUNCTION double excess_of(GLOBAL const struct Outlet* outlet) {
+  return outlet->capacitor + outlet->proximal * outlet->flow - outlet->drop - outlet->pressure;
+}
+FUNCTION double uptake_of(GLOBAL const struct Outlet* outlet) {
+  const double impedance = cautious_impedance(outlet->area);
+  return impedance / (impedance + outlet->proximal + outlet->distal);
+}
+
+// For one item. Each outlet's law is solved together with the flow's response to the new pressure, which keeps any
+// resistance stable. The pressure that is common to all outlets does not change an incompressible flow, so in the
+// lattice it is set to let sound leave: the impedance times the excess of outflow over inflow.
+ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i64* flows, double clock,
+             double inflow) {
+  FOR_EACH (only) {
+    double outflow = 0;
+    double area = 0;
+    double common = 0;
+    double wanted = 0;  // with `yielding`, these give the part of the laws' pressure that stays out of the lattice
+    double yielding = 0;
+    for (u32 k = 0; k < count; ++k) {
+      GLOBAL struct Outlet* const outlet = outlets + k;
+      i64 sum = 0;
+      UNROLL
+      for (int part = 0; part < kFlowParts; ++part) sum += flows[k * kFlowParts + part];
+      UNROLL
+      for (int part = 0; part < kFlowParts; ++part) flows[k * kFlowParts + part] = 0;
+      const double flow = (double)sum / FIXED_POINT_ONE;
+      outlet->flow = flow;
+      outlet->volume += 2 * flow;
+      outflow += flow;
+      area += outlet->area;
+      common += outlet->area * outlet->pressure;
+      if (outlet->share >= 0) continue;
+      outlet->capacitor =
+          outlet->keep * outlet->capacitor + outlet->base + outlet->slope * clock + outlet->distal * flow;
+      const double weight = outlet->area * uptake_of(outlet);
+      wanted += weight * excess_of(outlet);
+      yielding += weight;
+    }
+    double moved = 0;
+    for (u32 k = 0; k < count; ++k) {
+      GLOBAL struct Outlet* const outlet = outlets + k;
+      const double change = outlet->share >= 0
+                                ? cautious_impedance(outlet->area) * (outlet->flow - outlet->share * outflow)
+                                : uptake_of(outlet) * (excess_of(outlet) - wanted / yielding);
+      outlet->pressure += change;
+      moved += outlet->area * change;
+    }
+    const double shift = cautious_impedance(area) * (outflow - inflow) - (0.2 * common + moved) / area;
+    for (u32 k = 0; k < count; ++k) outlets[k].pressure += shift;
+  }
+}

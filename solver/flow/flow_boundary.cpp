@@ -1,0 +1,76 @@
+// A region's cut links, sorted and weighted for the lattice.
+#include "solver/flow/flow_boundary.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "geometry/adjacency.hpp"
+#include "platform/threads.hpp"
+
+namespace pumice {
+namespace {
+
+LinkShares shares_at(double distance) {
+  static const int rule = getenv("RULE") ? atoi(getenv("RULE")) : 0;
+  double b = (1 - 2 * distance) / (1 + 2 * distance), c = -b;
+  if (rule == 1) b = std::max(0.0, 1 - 2 * distance), c = distance > 0.5 ? 1 - 0.5 / distance : 0;
+  if (rule == 2) b = (1 - distance) / (1 + distance), c = distance / (1 + distance);
+  return {static_cast<short>(std::lround(b * int{kWholeShare})), static_cast<short>(std::lround(c * int{kWholeShare}))};
+}
+
+bool wraps(const FlowRegion& region, const CutLink& link) {
+  if (region.periodic == Periodic{} || link.behind == kNoCell) return false;
+  const Int3 behind = neighbour_of(region.cells().voxel_at(link.cell), link.direction, -1);
+  return wrapped(behind, region.cells().box()) != behind;
+}
+
+}  // namespace
+
+FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
+    : region_link(region.links.size()), of_opening(region.openings.size()), of_moving_wall(setup.moving_walls.size()) {
+  Range at_rest;
+  std::vector<Range*> of_wall(region.walls.size(), &at_rest);
+  for (std::size_t i = 0; i < of_moving_wall.size(); ++i) of_wall[setup.moving_walls[i].wall] = &of_moving_wall[i];
+  const auto range_of = [&](const CutLink& link) -> Range& {
+    return link.is_opening ? of_opening[link.part] : *of_wall[link.part];
+  };
+  for (const CutLink& link : region.links) ++range_of(link).count;
+
+  std::size_t next = 0;
+  const auto place = [&](Range& range) {
+    range.first = next;
+    next += std::exchange(range.count, 0);
+  };
+  for (const bool inlets : {false, true}) {
+    lattice.outlets = next;
+    for (std::size_t i = 0; i < of_opening.size(); ++i) {
+      if (std::holds_alternative<Inflow>(setup.openings[i]) == inlets) place(of_opening[i]);
+    }
+  }
+  std::ranges::for_each(of_moving_wall, place);
+  lattice.driven = next;
+  place(at_rest);
+  for (std::uint32_t i = 0; i < region.links.size(); ++i) {
+    Range& range = range_of(region.links[i]);
+    region_link[range.first + range.count++] = i;
+  }
+
+  lattice.links.resize(region_link.size());
+  points_m.resize(lattice.driven);
+  parallel_for(region_link.size(), 8192, [&](std::size_t i) {
+    const CutLink& link = region.links[region_link[i]];
+    // Openings bounce back half-way, so that an inlet lets in exactly the sum of its sources.
+    const bool is_plain = link.is_opening || link.behind == kNoCell;
+    lattice.links[i] =
+        is_plain ? BoundaryLink{link.cell, kNoCell, {}, link.direction, false}
+                 : BoundaryLink{link.cell, link.behind, shares_at(link.distance), link.direction, wraps(region, link)};
+    if (i >= lattice.driven) return;
+    const Vector3 step = (is_plain ? 0.5 : link.distance) * to_vector(neighbour_of({}, link.direction));
+    points_m[i] = region.placement.position_m(to_vector(region.cells().voxel_at(link.cell)) + step);
+  });
+  for (const BoundaryLink& link : std::span(lattice.links).first(lattice.outlets)) {
+    if (lattice.watched.empty() || lattice.watched.back() != link.cell) lattice.watched.push_back(link.cell);
+  }
+}
+
+}  // namespace pumice

@@ -1,0 +1,65 @@
+// Measures a flow on its device, from the states of its cells.
+#pragma once
+
+#include "kernels/flow/arrays.hpp"
+#include "solver/flow/flow_boundary.hpp"
+#include "solver/flow/measures.hpp"
+#include "solver/flow/time_step.hpp"
+
+namespace pumice {
+
+// In lattice units.
+struct LatticeHealth {
+  double mass = 0;
+  double peak_speed = 0;  // not finite if any cell's is not
+  CellIndex fastest_cell = 0;
+  double density_variation = 0;
+};
+
+// Means over time of the flow in the cells and on the surface. They stay on the device until they are fetched.
+struct FrameSums {
+  Buffer<float> cells;
+  Buffer<float> wall;
+  Buffer<float> wall_magnitude;
+};
+
+// Its arguments must outlive it.
+class Gauges {
+ public:
+  Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowBoundary& boundary);
+
+  [[nodiscard]] Buffer<CellState>& states() { return states_; }
+
+  // Fills in all of the sample but its time and flows, with pressures as the lattice has them.
+  LatticeHealth measure(const Buffer<float>& exchanged, const LatticeUnits& units, FlowSample& sample);
+
+  void add_pressure(double offset_pa, FlowSample& sample) const;
+
+  [[nodiscard]] FrameSums make_sums(bool with_cells) const;
+
+  // Moves the means by this share towards the present flow.
+  void blend(FrameSums& sums, double share, const LatticeUnits& units, double offset_pa);
+
+  // The root mean square of the velocity's change since the last call, and of the velocity.
+  std::array<double, 2> change_m_s(const LatticeUnits& units);
+
+ private:
+  Backend& backend_;
+  std::size_t openings_;
+  std::size_t probes_;
+  std::vector<Vector3> wall_areas_m2_;  // of the links, as vectors
+  Buffer<CellState> states_;
+  Buffer<float> kept_velocity_;
+  Buffer<kernels::Extremes> extremes_;
+  Buffer<kernels::KeyedTerm> keyed_terms_;  // the walls have the first keys, then the openings and the probes
+  Buffer<kernels::ForceLink> force_links_;
+  Buffer<float> components_;
+  Buffer<i64> keyed_sums_;
+  Buffer<u32> first_wall_term_;
+  Buffer<kernels::WallTerm> wall_terms_;
+  Buffer<float> normals_;
+};
+
+FlowFrame fetch_frame(const FrameSums& sums, double time_s);
+
+}  // namespace pumice
