@@ -11,9 +11,16 @@
 
 namespace pumice {
 
+// component() builds its table anew on each call unless q is known when compiling.
+inline constexpr auto kSteps = [] {
+  std::array<Int3, kD3Q27> steps{};
+  for (int q = 0; q < kD3Q27; ++q) steps[q] = {component(q, kX), component(q, kY), component(q, kZ)};
+  return steps;
+}();
+
 constexpr Int3 neighbour_of(const Int3& voxel, int q, int distance = 1) {
-  return {voxel[kX] + distance * component(q, kX), voxel[kY] + distance * component(q, kY),
-          voxel[kZ] + distance * component(q, kZ)};
+  const Int3& step = kSteps[q];
+  return {voxel[kX] + distance * step[kX], voxel[kY] + distance * step[kY], voxel[kZ] + distance * step[kZ]};
 }
 
 // Whether a path through faces, at most one along each axis, leads through fluid to the voxel along q.

@@ -1,12 +1,33 @@
 // Outlets, served once for each pair of steps.
 
-// Anti-bounce-back with the cell's own velocity and stress: Ginzburg, Verhaeghe and d'Humieres (2008), Commun. Comput.
-// Phys. 3, 427. It returns what was sent one pair late, as the mean of two steps, which absorbs noise on the scale of
-// the grid. Fluid that flows back in brings only the momentum of developed flow, so that no jet can feed itself:
-// compare Bazilevs and others (2009), Comput. Methods Appl. Mech. Eng. 198, 3534.
+// The velocity half-way along a link, if it does not change along the outlet's normal. Fluid that flows back in brings
+// only the momentum of developed flow, so that no jet can feed itself: compare Bazilevs and others (2009), Comput.
+// Methods Appl. Mech. Eng. 198, 3534.
+FUNCTION void velocity_on_link(const struct CellState cell, GLOBAL const struct Outlet* outlet, const float step[3],
+                               float developed, float u[3]) {
+  float normal[3];
+  UNROLL
+  for (int a = 0; a < 3; ++a) normal[a] = (float)outlet->normal[a];
+  float gain = 0;
+  UNROLL
+  for (int k = 0; k < 9; ++k) {
+    const float sideways = step[k / 3] - inner_product(step, normal) * normal[k / 3];
+    gain += sideways * cell.strain_rate[tensor_index(k / 3, k % 3)] * normal[k % 3];
+  }
+  const float outward = inner_product(cell.velocity, normal) + gain;
+  const float entering = outlet->flow < 0 ? developed * (float)outlet->flow : 0;
+  UNROLL
+  for (int a = 0; a < 3; ++a) {
+    u[a] = outward >= 0 ? cell.velocity[a] + gain * normal[a] : (entering > outward ? entering : outward) * normal[a];
+  }
+}
+
+// Anti-bounce-back: Ginzburg, Verhaeghe and d'Humieres (2008), Commun. Comput. Phys. 3, 427. What was sent returns one
+// pair late, as the mean of two steps, which absorbs noise on the scale of the grid. A stress of the speed times the
+// strain rate resists, as an upwind scheme would, the jets that the steps of a slanted outlet otherwise grow.
 ARRAY_KERNEL(serve_outlet_links, GLOBAL const struct OutletLink* links, GLOBAL const struct Outlet* outlets,
-             GLOBAL const struct EvenPart* even_parts, GLOBAL const struct CellState* watched, GLOBAL const float* sent,
-             GLOBAL struct LinkSource* sources, GLOBAL i64* flows) {
+             GLOBAL const struct LinkWeights* by_direction, GLOBAL const struct CellState* watched,
+             GLOBAL const float* sent, GLOBAL struct LinkSource* sources, GLOBAL i64* flows) {
   FOR_EACH (i) {
     const struct OutletLink link = links[i];
     GLOBAL const struct Outlet* const outlet = outlets + link.outlet;
@@ -15,25 +36,15 @@ ARRAY_KERNEL(serve_outlet_links, GLOBAL const struct OutletLink* links, GLOBAL c
     add_atomically(flows + link.outlet * kFlowParts + i % kFlowParts,
                    (i64)((mean_sent - sources[i].value) * FIXED_POINT_ONE));
 
-    float normal[3];
+    GLOBAL const struct LinkWeights* const weights = by_direction + link.direction;
+    const float step[3] = {weights->step[0], weights->step[1], weights->step[2]};
     float u[3];
-    float outward = 0;
-    UNROLL
-    for (int a = 0; a < 3; ++a) {
-      normal[a] = (float)outlet->normal[a];
-      u[a] = cell.velocity[a];
-      outward += u[a] * normal[a];
-    }
-    if (outward < 0) {
-      const float developed = outlet->flow < 0 ? link.developed * (float)outlet->flow : 0;
-      UNROLL
-      for (int a = 0; a < 3; ++a) u[a] = (developed > outward ? developed : outward) * normal[a];
-    }
-    GLOBAL const struct EvenPart* const part = even_parts + link.direction;
-    float even = part->density * 3 * (float)outlet->pressure;
+    velocity_on_link(cell, outlet, step, link.developed, u);
+    const float speed = sqrt(inner_product(cell.velocity, cell.velocity));
+    float even = weights->density * 3 * (float)outlet->pressure;
     UNROLL
     for (int ab = 0; ab < 6; ++ab) {
-      even += part->flux[ab] * (u[first_axis(ab)] * u[second_axis(ab)] - 2 * cell.viscosity * cell.strain_rate[ab]);
+      even += weights->flux[ab] * (u[first_axis(ab)] * u[second_axis(ab)] + speed * cell.strain_rate[ab]);
     }
     sources[i].value = 2 * even - mean_sent;
   }

@@ -13,8 +13,10 @@ struct OutletLink {
   float developed;  // the speed here in developed flow, for a flow of 1
 };
 
-// What a population has of the density, and of each component of the momentum flux beyond the pressure.
-struct EvenPart {
+// A direction, and what its population has of the density, and of each component of the momentum flux beyond the
+// pressure.
+struct LinkWeights {
+  float step[3];
   float density;
   float flux[6];
 };

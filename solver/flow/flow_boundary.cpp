@@ -10,12 +10,10 @@
 namespace pumice {
 namespace {
 
+// Linear interpolation: Bouzidi, Firdaouss and Lallemand (2001), Phys. Fluids 13, 3452. Its shares are never negative.
 LinkShares shares_at(double distance) {
-  static const int rule = getenv("RULE") ? atoi(getenv("RULE")) : 0;
-  double b = (1 - 2 * distance) / (1 + 2 * distance), c = -b;
-  if (rule == 1) b = std::max(0.0, 1 - 2 * distance), c = distance > 0.5 ? 1 - 0.5 / distance : 0;
-  if (rule == 2) b = (1 - distance) / (1 + distance), c = distance / (1 + distance);
-  return {static_cast<short>(std::lround(b * int{kWholeShare})), static_cast<short>(std::lround(c * int{kWholeShare}))};
+  const auto fixed = [](double share) { return static_cast<short>(std::lround(share * int{kWholeShare})); };
+  return distance < 0.5 ? LinkShares{fixed(1 - 2 * distance), 0} : LinkShares{0, fixed(1 - 0.5 / distance)};
 }
 
 bool wraps(const FlowRegion& region, const CutLink& link) {

@@ -8,9 +8,10 @@ namespace {
 
 // The collision's own populations are linear in the density and the stress.
 template <int directions>
-std::vector<kernels::EvenPart> even_parts() {
+std::vector<kernels::LinkWeights> link_weights() {
   using P = Physics<double, double, directions>;
-  std::vector<kernels::EvenPart> parts(directions);
+  std::vector<kernels::LinkWeights> parts(directions);
+  for (int k = 0; k < 3 * directions; ++k) parts[k / 3].step[k % 3] = static_cast<float>(component(k / 3, k % 3));
   for (int k = 0; k < 7; ++k) {
     constexpr double kSmall = 1e-9;
     const double at_rest[3] = {};
@@ -57,8 +58,8 @@ Outlets::Outlets(Backend& backend, const FlowRegion& region, const FlowSetup& se
   }
   on_device_ = Buffer<kernels::Outlet>(backend, outlets_);
   links_ = Buffer<kernels::OutletLink>(backend, links);
-  even_parts_ = Buffer<kernels::EvenPart>(
-      backend, region.cells().linking().directions == kD3Q19 ? even_parts<kD3Q19>() : even_parts<kD3Q27>());
+  link_weights_ = Buffer<kernels::LinkWeights>(
+      backend, region.cells().linking().directions == kD3Q19 ? link_weights<kD3Q19>() : link_weights<kD3Q27>());
   flows_ = Buffer<i64>(backend, outlets_.size() * kernels::kFlowParts);
   flows_.clear();
 }
@@ -97,7 +98,7 @@ void Outlets::drive(const Moment& from, const Moment& to, int steps, const Latti
 
 void Outlets::serve(BoundaryBuffers& lattice, double clock, double inflow) {
   if (outlets_.empty()) return;
-  backend_.run(kernels::serve_outlet_links, links_.size(), links_, on_device_, even_parts_, lattice.watched,
+  backend_.run(kernels::serve_outlet_links, links_.size(), links_, on_device_, link_weights_, lattice.watched,
                lattice.sent, lattice.sources, flows_);
   backend_.run(kernels::control_outlets, 1, on_device_, outlets_.size(), flows_, clock, inflow);
 }

@@ -54,7 +54,7 @@ class Outlets {
   std::vector<kernels::Outlet> outlets_;
   Buffer<kernels::Outlet> on_device_;
   Buffer<kernels::OutletLink> links_;
-  Buffer<kernels::EvenPart> even_parts_;
+  Buffer<kernels::LinkWeights> link_weights_;
   Buffer<i64> flows_;
 };
 

@@ -78,12 +78,12 @@ FUNCTION real bounce_in_tile(LOCAL storage* tile, const struct TileWall wall) {
   return sent + returned;
 }
 
-// Streams, and leaves the tile ready for every thread.
+// Leaves the tile ready for every thread. PoCL takes minutes to compile barriers that stand under a condition.
 FUNCTION void stream_and_bounce(LOCAL storage* tile, struct ThreadLinks* links, const struct Chunk chunk,
-                                GLOBAL const struct TileWall* RESTRICT walls) {
-  stream_in_tile(tile, links, chunk.cells);
+                                GLOBAL const struct TileWall* RESTRICT walls, bool wanted) {
+  if (wanted) stream_in_tile(tile, links, chunk.cells);
   BARRIER();
-  for (u32 i = THREAD_ID; i < chunk.walls; i += GROUP_SIZE) bounce_in_tile(tile, walls[chunk.first_wall + i]);
+  for (u32 i = THREAD_ID; wanted && i < chunk.walls; i += GROUP_SIZE) bounce_in_tile(tile, walls[chunk.first_wall + i]);
   BARRIER();
 }
 
@@ -124,7 +124,7 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   finish_tile_load();
 
   struct Tally tally = {0};
-  if (!streamed) stream_and_bounce(tile, &links, chunk, walls);
+  stream_and_bounce(tile, &links, chunk, walls, !streamed);
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.cells) continue;
@@ -138,7 +138,7 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
     if (measured && cell_of_round(round) < chunk.inner_cells) pieces[round] = piece[cell_of_round(round)];
   }
   BARRIER();
-  stream_and_bounce(tile, &links, chunk, walls);
+  stream_and_bounce(tile, &links, chunk, walls, true);
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.inner_cells) continue;

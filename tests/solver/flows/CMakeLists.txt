@@ -1,0 +1,1 @@
+pumice_tests(flows pumice_studies pumice_regions)
