@@ -5,7 +5,7 @@
 #include "platform/errors.hpp"
 #include "solver/bench/bench.hpp"
 #include "solver/bench/plain_scheme.hpp"
-#include "solver/run/sample.hpp"
+#include "solver/run/permeability/sample.hpp"
 #include "solver/steady/stokes_flow.hpp"
 
 namespace pumice::bench {

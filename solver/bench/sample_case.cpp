@@ -7,7 +7,7 @@
 
 #include "platform/errors.hpp"
 #include "platform/threads.hpp"
-#include "solver/run/sample.hpp"
+#include "solver/run/permeability/sample.hpp"
 
 namespace pumice::bench {
 namespace {

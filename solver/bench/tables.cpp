@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "solver/bench/bench.hpp"
-#include "solver/output/record.hpp"
+#include "solver/output/sheet.hpp"
 
 namespace pumice::bench {
 

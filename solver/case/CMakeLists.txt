@@ -2,4 +2,5 @@ find_package(yaml-cpp REQUIRED)
 
 pumice_library(case)
 # Debian 12 names the target without its namespace.
-target_link_libraries(pumice_case PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+target_link_libraries(pumice_case PUBLIC pumice_flow
+                      PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -1,12 +1,12 @@
 // Reads a case: the file, then the settings, then each declared key.
 #include "solver/case/case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "platform/errors.hpp"
-#include "solver/case/keys.hpp"
+#include "solver/case/key_list.hpp"
 #include "solver/case/spelling.hpp"
 #include "solver/case/yaml.hpp"
 
@@ -30,12 +30,6 @@ void apply_setting(Node& root, const std::string& setting) {
   value.origin = origin;
   mark_from_command_line(value);
   root.make(path, origin).assign(std::move(value));
-}
-
-// `--set key=null` takes a key away.
-const Node* given(const Node& root, std::string_view path) {
-  const Node* node = root.find(path);
-  return node != nullptr && node->kind == Node::Kind::nothing && node->from_command_line ? nullptr : node;
 }
 
 // Where a key is written or, if it is not, where its section is.
@@ -65,7 +59,8 @@ class KeyReader {
 
  private:
   bool holds(const Condition& condition) const {
-    if (condition.values.empty()) return condition.path.empty() || given(*written_, condition.path) != nullptr;
+    if (condition.path.empty()) return true;
+    if (condition.values.empty()) return (given(*written_, condition.path) == nullptr) == condition.absent;
     const Node* node = target_->resolved.find(condition.path);
     return node != nullptr && std::ranges::count(condition.values, node->text) > 0;
   }
@@ -88,32 +83,24 @@ class KeyReader {
   Case* target_;
 };
 
-void check_one_geometry(const Node& written, const std::filesystem::path& file) {
-  const bool has_image = given(written, "geometry.image") != nullptr;
-  if (has_image != (given(written, "geometry.generate") != nullptr)) return;
-  throw InputError(fmt::format("{}: geometry needs either `image` or `generate`, and has {}.",
-                               origin_of(written, "geometry", file), has_image ? "both" : "neither"));
-}
-
-void check_combinations(const Case& read) {
-  const SolverOptions& solver = read.permeability.solver;
-  if (solver.precision == Precision::float16 && solver.accelerate) {
-    throw InputError(read.where("solver.precision") +
-                     ": float16 is too coarse for the accelerated method. Use float32, or add `accelerate: false`.");
-  }
-  if (read.field_steps.need_the_box() && read.field_layout == FieldLayout::sparse) {
-    throw InputError(read.where("output.layout") +
-                     ": `median`, `filter`, `transpose` and `pad` write the whole box. Remove them, or the layout.");
-  }
-  const GeneratedShape& shape = read.geometry.generated;
-  if (shape.shape == Shape::sphere_array && std::ranges::count(shape.size, shape.size[kX]) != 3) {
-    throw InputError(read.where("geometry.generate.size") + ": a sphere array fills a cube. Give one number.");
-  }
+void check_one_geometry(const Node& written, const Case& read) {
+  std::vector<std::string> kinds = keys_of(read.study).geometries;
+  const auto count = std::ranges::count_if(
+      kinds, [&](const std::string& kind) { return given(written, "geometry." + kind) != nullptr; });
+  if (count == 1) return;
+  const std::string last = kinds.back();
+  kinds.pop_back();
+  throw InputError(fmt::format("{}: geometry needs either `{}` or `{}`, and has {}.",
+                               origin_of(written, "geometry", read.file), fmt::join(kinds, "`, `"), last,
+                               count == 0          ? "neither"
+                               : kinds.size() == 1 ? "both"
+                                                   : "more than one"));
 }
 
 }  // namespace
 
 std::string Case::where(std::string_view path) const {
+  if (path.empty()) return file.string();
   return fmt::format("{}: {}", origin_of(resolved, path, file), path);
 }
 
@@ -124,17 +111,21 @@ std::string Case::resolved_yaml() const {
 Case read_case(const std::filesystem::path& file, std::span<const std::string> settings) {
   Case read;
   read.file = file;
-  const std::vector<Key> keys = declare_keys(read);
-  Node written = read_yaml(file);
-  // Before the settings too, which could hide a mistake in the file by replacing its section.
-  check_spelling(written, keys);
+  const Node in_file = read_yaml(file);
+  Node written = in_file;
   for (const std::string& setting : settings) apply_setting(written, setting);
-  check_spelling(written, keys);
-  if (written.items.empty()) throw InputError(file.string() + ": the case is empty. It needs `study` and `geometry`.");
-  check_one_geometry(written, file);
   KeyReader reader(written, read);
-  for (const Key& key : keys) reader.read(key);
-  check_combinations(read);
+  // A misspelt `study` is told as that, and not as missing.
+  const bool has_study = given(written, "study") != nullptr;
+  if (has_study) reader.read(study_key(read));
+  // The settings could hide a mistake in the file by replacing its section.
+  check_spelling(in_file, read.study);
+  check_spelling(written, read.study);
+  if (written.items.empty()) throw InputError(file.string() + ": the case is empty. It needs `study` and `geometry`.");
+  if (!has_study) reader.read(study_key(read));
+  check_one_geometry(written, read);
+  for (const Key& key : declare_keys(read, &written)) reader.read(key);
+  keys_of(read.study).complete(read);
   return read;
 }
 

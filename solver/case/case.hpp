@@ -10,6 +10,8 @@
 #include "geometry/padding.hpp"
 #include "geometry/readers/image.hpp"
 #include "geometry/shapes.hpp"
+#include "platform/errors.hpp"
+#include "solver/case/flow_case.hpp"
 #include "solver/case/tree.hpp"
 #include "solver/output/vtk/fields.hpp"
 #include "solver/post/options.hpp"
@@ -17,9 +19,11 @@
 
 namespace pumice {
 
-enum class Study : std::uint8_t { permeability };
+enum class Study : std::uint8_t { permeability, flow };
+std::vector<std::string> study_names();
+
 enum class Shape : std::uint8_t { sphere_array, random_pack, pipe, slit };
-enum class Field : std::uint8_t { velocity, pressure };
+enum class Field : std::uint8_t { velocity, pressure, vorticity, q_criterion, shear_rate, wall_shear_stress };
 
 // Lengths are in voxels. Each shape uses some of the members.
 struct GeneratedShape {
@@ -47,7 +51,7 @@ struct Geometry {
   [[nodiscard]] bool is_image() const { return !image.path.empty(); }
 };
 
-// The members take their defaults from the keys in keys.cpp.
+// The members take their defaults from the keys.
 struct Case {
   std::filesystem::path file;
   Study study{};
@@ -60,11 +64,22 @@ struct Case {
   std::vector<Field> fields;
   FieldLayout field_layout{};
   FieldSteps field_steps;
+  FlowCase flow;
 
   Node resolved;  // every key that applies, with its default filled in
 
-  // The start of a message about a key or section: "rock.yaml, line 4: geometry.crop".
+  // The start of a message about a key or section: "rock.yaml, line 4: geometry.crop". With no path, the file.
   [[nodiscard]] std::string where(std::string_view path) const;
+
+  // Readers and generators know no case, so their messages get the place from here.
+  template <class Step>
+  auto at_key(std::string_view path, const Step& step) const {
+    try {
+      return step();
+    } catch (const InputError& error) {
+      throw InputError(where(path) + ": " + error.what());
+    }
+  }
 
   // A case that repeats this one from any folder.
   [[nodiscard]] std::string resolved_yaml() const;

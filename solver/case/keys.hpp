@@ -14,6 +14,7 @@ namespace pumice {
 struct Condition {
   std::string path{};
   std::vector<std::string> values{};
+  bool absent = false;  // it holds if the key is not given
 };
 
 struct Key {
@@ -26,13 +27,20 @@ struct Key {
   std::string default_yaml{};           // empty if it has none
 };
 
-// In the order in which they are read. They write into `target`, which must outlive them.
-std::vector<Key> declare_keys(Case& target);
+// Stands in a path for the name that the user gives an entry: "openings.NAME.near".
+inline constexpr const char* kAnyName = "NAME";
+inline constexpr std::size_t kMaxEntries = 1000;
+
+Key study_key(Case& target);
+
+// The other keys of the target's study, in the order in which they are read. They write into `target`, which must
+// outlive them. Named entries follow the written case. Without one they are kAnyName, and every form of a key is there.
+std::vector<Key> declare_keys(Case& target, const Node* written = nullptr);
 
 // For example "`shape: pipe` or `slit`".
 std::string describe(const Condition& condition);
 
 // Markdown: one table for each section.
-std::string key_reference();
+std::string key_reference(Study study);
 
 }  // namespace pumice

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "platform/errors.hpp"
 
@@ -50,26 +51,65 @@ std::string advice(const std::string& typed, const std::vector<std::string>& nam
   return fmt::format("The nearest valid key is `{}`.", *nearest);
 }
 
-void check_section(const Node& section, const std::string& prefix, std::span<const Key> keys) {
+// Only their paths may be used.
+std::vector<Key> all_keys(Study study) {
+  Case unused;
+  unused.study = study;
+  std::vector<Key> keys = declare_keys(unused);
+  keys.insert(keys.begin(), study_key(unused));
+  return keys;
+}
+
+std::optional<std::string> other_study(const std::string& prefix, const std::string& typed) {
+  const std::vector<std::string> studies = study_names();
+  for (std::size_t study = 0; study < studies.size(); ++study) {
+    if (std::ranges::count(names_under(prefix, all_keys(static_cast<Study>(study))), typed) > 0) {
+      return fmt::format("It only applies with `study: {}`.", studies[study]);
+    }
+  }
+  return std::nullopt;
+}
+
+void check_name(const Node& section, const Node& entry) {
+  constexpr std::size_t kLongest = 100;
+  if (section.items.size() > kMaxEntries) {
+    throw InputError(fmt::format("{}: `{}` may hold {} entries.", section.origin, section.key, kMaxEntries));
+  }
+  const auto is_unfit = [](unsigned char letter) { return letter == '.' || std::iscntrl(letter) != 0; };
+  if (entry.key.empty() || entry.key.size() > kLongest || std::ranges::any_of(entry.key, is_unfit)) {
+    throw InputError(fmt::format("{}: a name under `{}` takes 1 to {} bytes on one line, with no dot. Rename it.",
+                                 entry.origin, section.key, kLongest));
+  }
+}
+
+// `prefix` is as the keys are declared, and `typed_prefix` has the user's names.
+void check_section(const Node& section, const std::string& prefix, const std::string& typed_prefix,
+                   std::span<const Key> keys) {
   const std::vector<std::string> names = names_under(prefix, keys);
   if (section.kind == Node::Kind::scalar || section.kind == Node::Kind::list) {
     throw InputError(fmt::format("{}: {} holds keys, not {}. Write each as `key: value`. Valid here: {}.",
                                  section.origin, prefix.empty() ? "a case" : "`" + section.key + "`", quote(section),
                                  fmt::join(names, ", ")));
   }
+  const bool is_named = names.front() == kAnyName;
   for (const Node& item : section.items) {
-    const std::string path = prefix + item.key;
-    if (std::ranges::find(names, item.key) == names.end()) {
-      throw InputError(fmt::format("{}: unknown key {}. {} Valid here: {}.", item.origin,
-                                   quote({Node::Kind::scalar, path}), advice(item.key, names, keys),
-                                   fmt::join(names, ", ")));
+    if (is_named) {
+      check_name(section, item);
+    } else if (std::ranges::find(names, item.key) == names.end()) {
+      throw InputError(fmt::format(
+          "{}: unknown key {}. {} Valid here: {}.", item.origin, quote({Node::Kind::scalar, typed_prefix + item.key}),
+          other_study(prefix, item.key).value_or(advice(item.key, names, keys)), fmt::join(names, ", ")));
     }
-    if (std::ranges::find(keys, path, &Key::path) == keys.end()) check_section(item, path + ".", keys);
+    const std::string path = prefix + (is_named ? kAnyName : item.key);
+    const bool takes_a_value = std::ranges::find(keys, path, &Key::path) != keys.end();
+    if (!takes_a_value || (item.kind == Node::Kind::map && !names_under(path + ".", keys).empty())) {
+      check_section(item, path + ".", typed_prefix + item.key + ".", keys);
+    }
   }
 }
 
 }  // namespace
 
-void check_spelling(const Node& root, std::span<const Key> keys) { check_section(root, "", keys); }
+void check_spelling(const Node& root, Study study) { check_section(root, "", "", all_keys(study)); }
 
 }  // namespace pumice

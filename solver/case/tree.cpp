@@ -42,6 +42,11 @@ void Node::assign(Node value) {
   *this = std::move(value);
 }
 
+const Node* given(const Node& root, std::string_view path) {
+  const Node* node = root.find(path);
+  return node != nullptr && node->kind == Node::Kind::nothing && node->from_command_line ? nullptr : node;
+}
+
 std::string quote(const Node& node) {
   constexpr std::size_t kLongest = 80;
   const std::string line = one_line(node);

@@ -28,6 +28,9 @@ struct Node {
   void assign(Node value);
 };
 
+// The same as `find`, but null too where `--set key=null` has taken the key away.
+const Node* given(const Node& root, std::string_view path);
+
 // On one line, as YAML in flow style, cut short if it is long.
 std::string quote(const Node& node);
 

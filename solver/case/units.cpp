@@ -3,9 +3,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "platform/errors.hpp"
@@ -37,23 +39,59 @@ constexpr auto kUnits = std::to_array<Unit>({
     {Dimension::pressure_gradient, "bar/m", 1e5},
     {Dimension::pressure_gradient, "atm/cm", 101325 / 1e-2},
     {Dimension::pressure_gradient, "psi/ft", 6894.757293168 / 0.3048},
+    {Dimension::pressure_gradient, "mmHg/cm", kMmHg / 1e-2},
+    {Dimension::pressure_gradient, "N/m3", 1},
+    {Dimension::pressure_gradient, "dyn/cm3", 10},
+    {Dimension::time, "s", 1},
+    {Dimension::time, "ms", 1e-3},
+    {Dimension::time, "us", 1e-6},
+    {Dimension::time, "min", 60},
+    {Dimension::velocity, "m/s", 1},
+    {Dimension::velocity, "cm/s", 1e-2},
+    {Dimension::velocity, "mm/s", 1e-3},
+    {Dimension::velocity, "um/s", 1e-6},
+    {Dimension::angular_velocity, "rad/s", 1},
+    {Dimension::angular_velocity, "rpm", std::numbers::pi / 30},
+    {Dimension::flow, "m3/s", 1},
+    {Dimension::flow, "cm3/s", 1e-6},
+    {Dimension::flow, "mm3/s", 1e-9},
+    {Dimension::flow, "L/s", 1e-3},
+    {Dimension::flow, "mL/s", 1e-6},
+    {Dimension::flow, "uL/s", 1e-9},
+    {Dimension::flow, "L/min", 1e-3 / 60},
+    {Dimension::flow, "mL/min", 1e-6 / 60},
+    {Dimension::flow, "uL/min", 1e-9 / 60},
+    {Dimension::density, "kg/m3", 1},
+    {Dimension::density, "g/cm3", 1e3},
+    {Dimension::density, "g/mL", 1e3},
+    {Dimension::consistency, "Pa s^n", 1},
+    {Dimension::consistency, "mPa s^n", 1e-3},
+    {Dimension::pressure, "Pa", 1},
+    {Dimension::pressure, "mPa", 1e-3},
+    {Dimension::pressure, "kPa", 1e3},
+    {Dimension::pressure, "bar", 1e5},
+    {Dimension::pressure, "mmHg", kMmHg},
+    {Dimension::pressure, "cmH2O", 98.0665},
+    {Dimension::pressure, "dyn/cm2", 0.1},
+    {Dimension::resistance, "Pa s/m3", 1},
+    {Dimension::resistance, "Pa s/mL", 1e6},
+    {Dimension::resistance, "mmHg s/mL", kMmHg / 1e-6},
+    {Dimension::resistance, "dyn s/cm5", 1e5},
+    {Dimension::capacitance, "m3/Pa", 1},
+    {Dimension::capacitance, "mL/Pa", 1e-6},
+    {Dimension::capacitance, "mL/mmHg", 1e-6 / kMmHg},
+    {Dimension::capacitance, "cm5/dyn", 1e-5},
 });
 
 // Other ways to type the same thing, replaced in this order.
 constexpr auto kSpellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"microns", "um"},
-    {"micron", "um"},
-    {"\u00b5", "u"},  // the micro sign
-    {"\u03bc", "u"},  // Greek mu
-    {" ", ""},
-    {"\t", ""},
-    {"\u00a0", ""},  // no-break, thin, and narrow no-break spaces
-    {"\u2009", ""},
-    {"\u202f", ""},
-    {"\u00b7", ""},  // middle dot and dot operator
-    {"\u22c5", ""},
-    {"*", ""},
-    {"Pa.", "Pa"},
+    {"microns", "um"}, {"micron", "um"}, {"\u00b5", "u"},  // the micro sign
+    {"\u03bc", "u"},                                       // Greek mu
+    {" ", ""},         {"\t", ""},       {"\u00a0", ""},   // no-break, thin, and narrow no-break spaces
+    {"\u2009", ""},    {"\u202f", ""},   {"\u00b7", ""},   // middle dot and dot operator
+    {"\u22c5", ""},    {"*", ""},        {"^", ""},       {"\u00b2", "2"},  // superscripts
+    {"\u00b3", "3"},   {"\u2075", "5"},  {"\u207f", "n"}, {"dynes", "dyn"}, {"dyne", "dyn"}, {"sec", "s"},
+    {"mmhg", "mmHg"},  {"ml", "mL"},     {"l/", "L/"},    {"Pa.", "Pa"},    {"Hg.", "Hg"},   {"dyn.", "dyn"},
 });
 
 std::string plain_spelling(std::string_view unit) {
@@ -62,6 +100,13 @@ std::string plain_spelling(std::string_view unit) {
     for (std::size_t at = 0; (at = plain.find(from, at)) != std::string::npos;) plain.replace(at, from.size(), to);
   }
   return plain;
+}
+
+const Unit* find_unit(const Quantity& quantity, Dimension dimension) {
+  const auto* unit = std::ranges::find_if(kUnits, [&](const Unit& known) {
+    return known.dimension == dimension && plain_spelling(known.name) == quantity.unit;
+  });
+  return unit == kUnits.end() ? nullptr : unit;
 }
 
 }  // namespace
@@ -80,12 +125,16 @@ Quantity parse_quantity(std::string_view text) {
 
 double to_si(const Quantity& quantity, Dimension dimension) {
   if (quantity.unit.empty()) throw InputError("has no unit");
-  for (const Unit& unit : kUnits) {
-    if (unit.dimension == dimension && plain_spelling(unit.name) == quantity.unit) {
-      return round_to_decimal(quantity.number * unit.si);
-    }
+  const Unit* unit = find_unit(quantity, dimension);
+  if (unit == nullptr) throw InputError("has a unit that does not fit here");
+  return round_to_decimal(quantity.number * unit->si);
+}
+
+std::optional<TableUnit> table_unit_of(std::string_view name) {
+  for (const Dimension dimension : {Dimension::flow, Dimension::velocity, Dimension::pressure}) {
+    if (const Unit* unit = find_unit({1, plain_spelling(name)}, dimension)) return TableUnit{dimension, unit->si};
   }
-  throw InputError("has a unit that does not fit here");
+  return std::nullopt;
 }
 
 std::string unit_names(Dimension dimension) {

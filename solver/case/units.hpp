@@ -2,12 +2,28 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace pumice {
 
-enum class Dimension : std::uint8_t { length, viscosity, pressure_gradient };
+inline constexpr double kMmHg = 133.322387415;  // in Pa
+
+enum class Dimension : std::uint8_t {
+  length,
+  time,
+  velocity,
+  angular_velocity,
+  flow,
+  density,
+  viscosity,
+  consistency,
+  pressure,
+  pressure_gradient,
+  resistance,
+  capacitance,
+};
 
 struct Quantity {
   double number;
@@ -19,6 +35,17 @@ struct Quantity {
 Quantity parse_quantity(std::string_view text);
 
 double to_si(const Quantity& quantity, Dimension dimension);
+
+// What the values of a table measure, and their unit in SI.
+struct TableUnit {
+  Dimension dimension;
+  double si;
+
+  bool operator==(const TableUnit&) const = default;
+};
+
+// For the name of a unit of flow, velocity or pressure.
+std::optional<TableUnit> table_unit_of(std::string_view name);
 
 // For example "m, cm, mm, um, nm".
 std::string unit_names(Dimension dimension);

@@ -48,10 +48,12 @@ std::int64_t integer_of(const Node& node, std::int64_t least, std::int64_t most)
 
 int voxels_of(const Node& node, int least) { return static_cast<int>(integer_of(node, least, kMaxBoxEdge)); }
 
-// Bounded so that no product of a few quantities leaves the range of a double.
+// No product of a few quantities may leave the range of a double.
+constexpr double kLargest = 1e18;
+
 double positive(double value) {
   if (value <= 0) throw InputError("is not above 0");
-  if (value < 1e-15 || value > 1e15) throw InputError("is out of range");
+  if (value < 1 / kLargest || value > kLargest) throw InputError("is out of range");
   return value;
 }
 
@@ -125,6 +127,14 @@ Type<std::int64_t> integer(std::int64_t least, std::int64_t most) {
           [=](const Node& node) { return integer_of(node, least, most); }};
 }
 
+Type<double> number(double least, double most) {
+  return {fmt::format("a number from {:g} to {:g}", least, most), [=](const Node& node) {
+            const double number = number_of(node);
+            if (number < least || number > most) throw InputError("is out of range");
+            return number;
+          }};
+}
+
 Type<double> fraction() { return {"a share, such as `30 %` or `0.3`", fraction_of}; }
 
 Type<double> tolerance() {
@@ -138,6 +148,24 @@ Type<double> tolerance() {
 Type<double> quantity(Dimension dimension) {
   return {fmt::format("a number with a unit ({})", unit_names(dimension)),
           [=](const Node& node) { return positive(to_si(parse_quantity(text_of(node)), dimension)); }};
+}
+
+Type<double> signed_quantity(Dimension dimension) {
+  return {quantity(dimension).takes, [=](const Node& node) {
+            const Quantity typed = parse_quantity(text_of(node));
+            const double si = typed.number == 0 && typed.unit.empty() ? 0 : to_si(typed, dimension);
+            if (std::abs(si) > kLargest) throw InputError("is out of range");
+            return si;
+          }};
+}
+
+Type<double> quantity_or_zero(Dimension dimension) {
+  const Type<double> any = signed_quantity(dimension);
+  return {any.takes, [any](Node& node) {
+            const double si = any.parse(node);
+            if (si < 0) throw InputError("is below 0");
+            return si;
+          }};
 }
 
 Type<double> voxel_size() {

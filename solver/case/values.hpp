@@ -26,9 +26,12 @@ struct Type {
 Type<std::string> word();
 Type<bool> boolean();
 Type<std::int64_t> integer(std::int64_t least, std::int64_t most);
+Type<double> number(double least, double most);
 Type<double> fraction();
 Type<double> tolerance();
-Type<double> quantity(Dimension dimension);  // above 0, in SI
+Type<double> quantity(Dimension dimension);         // above 0, in SI
+Type<double> signed_quantity(Dimension dimension);  // 0 needs no unit
+Type<double> quantity_or_zero(Dimension dimension);
 Type<double> voxel_size();
 Type<std::optional<double>> relaxation_time();
 Type<Int3> box_size();
@@ -42,6 +45,8 @@ Type<double> length_in_voxels(const std::optional<double>& voxel_size_m);
 
 // A file that exists. It is made absolute in the resolved case.
 Type<std::filesystem::path> input_file(const std::filesystem::path& case_folder);
+
+inline std::vector<std::string> axis_names() { return {axis_name(kX), axis_name(kY), axis_name(kZ)}; }
 
 // Which of the names the node is, in any case of letters.
 Type<std::size_t> one_of(const std::vector<std::string>& names);

@@ -244,4 +244,9 @@ std::string to_yaml(const Node& root) {
   return std::string(out.c_str()) + '\n';
 }
 
+std::string yaml_scalar(const std::string& text) {
+  const std::string list = to_yaml({.kind = Kind::list, .items = {{Kind::scalar, text}}});
+  return list.substr(1, list.rfind(']') - 1);
+}
+
 }  // namespace pumice

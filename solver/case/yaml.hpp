@@ -22,4 +22,7 @@ Node parse_yaml(const std::string& text, const std::string& origin);
 
 std::string to_yaml(const Node& root);
 
+// With quotes if it needs them, also inside brackets.
+std::string yaml_scalar(const std::string& text);
+
 }  // namespace pumice

@@ -5,7 +5,7 @@
 #include "solver/bench/bench.hpp"
 #include "solver/bench/sample_case.hpp"
 #include "solver/cli/arguments.hpp"
-#include "solver/output/summary.hpp"
+#include "solver/output/sheet.hpp"
 
 namespace pumice {
 namespace {
@@ -24,6 +24,9 @@ void run_bench(const BenchArguments& arguments) {
   const ScratchFolder scratch;
   bench::Setup setup{*backend, arguments.input.file, arguments.input.settings, {}, scratch.path()};
   if (setup.case_file.empty()) setup.case_file = bench::write_default_case(scratch.path(), backend->device());
+  if (read_case(setup.case_file, setup.settings).study != Study::permeability) {
+    throw InputError("pumice bench takes a permeability case. A flow's speed is in the summary of pumice run.");
+  }
   if (arguments.mirror) {
     setup.case_file = bench::write_mirrored_case(scratch.path(), setup.case_file, setup.settings, *arguments.mirror);
     setup.settings.clear();

@@ -1,11 +1,11 @@
-// pumice check: shows what would run, and writes nothing.
+// pumice new and pumice check: print a case, or what it would run, and write nothing.
+#include <unistd.h>
+
 #include <iostream>
+#include <sstream>
 
 #include "solver/cli/arguments.hpp"
 #include "solver/cli/exit.hpp"
-#include "solver/output/slice_picture.hpp"
-#include "solver/output/summary.hpp"
-#include "solver/run/field_output.hpp"
 
 namespace pumice {
 namespace {
@@ -15,33 +15,45 @@ struct CheckArguments {
   DeviceArguments device;
 };
 
-void check_memory(const Case& input, const PoreSpace& pores, const DeviceInfo& device) {
-  const MemoryEstimate needed = estimate_memory(device, pores, input.permeability, !input.fields.empty());
-  std::string text = format_bytes(needed.host_bytes) + " of " + format_bytes(available_host_bytes()) + " on the host";
-  if (needed.device_bytes > 0) {
-    text += ", " + format_bytes(needed.device_bytes) + " of " + format_bytes(device.memory_bytes) + " on the device";
-  }
-  std::cout << labelled("Memory", text);
-  require_memory("The run", needed.device_bytes, device.name, device.memory_bytes);
-  require_host_memory("The run", needed.host_bytes);
-}
-
 [[noreturn]] void check(const CheckArguments& arguments) {
   const Case input = arguments.input.read();
   const PendingBackend backend = arguments.device.start();
-  const PreparedSample sample = prepare(load_sample(input), input);
-  check_field_output(input, sample.pores.mask().size());
-  std::cout << sample_lines(sample.facts);
-  if (input.geometry.is_image()) std::cout << labelled("Values", describe_labels(input));
-  std::cout << connectivity_table(sample.facts) << '\n'
-            << slice_picture(sample.pores.mask()) << note_lines(sample.facts.notes) << '\n';
-  const DeviceInfo& device = device_of(*backend.get());
-  std::cout << labelled("Back end", describe(device));
-  check_memory(input, sample.pores, device);
+  check_case(input, backend, std::cout);
   finish(ExitCode::success);
 }
 
+struct NewArguments {
+  std::string study;
+  NewCaseOptions options;
+};
+
+// The case usually goes into a file, so the lines that need the user are shown as well.
+void print_new_case(const std::string& text) {
+  std::cout << text << std::flush;
+  std::istringstream lines(text);
+  std::string marked;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("# CONFIRM") != std::string::npos || line.find("# FILL IN") != std::string::npos)
+      marked += line + '\n';
+  }
+  if (!marked.empty() && isatty(STDOUT_FILENO) == 0) std::cerr << "These lines of the case need you:\n" << marked;
+}
+
 }  // namespace
+
+void add_new_command(CLI::App& program) {
+  const auto arguments = std::make_shared<NewArguments>();
+  CLI::App& command = *program.add_subcommand("new", "Print a commented case, filled in from a geometry file");
+  command.add_option("study", arguments->study, "What to compute")->required()->check(CLI::IsMember(study_names()));
+  command.add_option("file", arguments->options.geometry, "An image, or a vessel's surface")->check(CLI::ExistingFile);
+  command.add_option("--unit", arguments->options.unit, "The unit of a surface's coordinates")
+      ->option_text("m|cm|mm|um");
+  command.callback([arguments] {
+    const std::vector<std::string> names = study_names();
+    const auto study = static_cast<Study>(std::ranges::find(names, arguments->study) - names.begin());
+    print_new_case(new_case(study, arguments->options));
+  });
+}
 
 void add_check_command(CLI::App& program) {
   const auto arguments = std::make_shared<CheckArguments>();

@@ -1,4 +1,4 @@
-// The commands. Each is one file that adds its options and a callback, and one line in main.cpp.
+// The commands. Each adds its options and a callback, and has one line in main.cpp.
 #pragma once
 
 #include <CLI/App.hpp>
@@ -7,6 +7,7 @@
 
 namespace pumice {
 
+void add_new_command(CLI::App& program);
 void add_run_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_bench_command(CLI::App& program);

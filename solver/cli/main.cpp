@@ -9,9 +9,10 @@ namespace pumice {
 namespace {
 
 ExitCode run_command_line(int argc, char** argv) {
-  CLI::App program("Pumice: flow through porous media, by the lattice Boltzmann method.", "pumice");
+  CLI::App program("Pumice: flow through porous media and blood vessels, by the lattice Boltzmann method.", "pumice");
   program.set_version_flag("--version", "pumice " PUMICE_VERSION, "Print the version and exit");
   program.require_subcommand(0, 1);
+  add_new_command(program);
   add_run_command(program);
   add_check_command(program);
   add_bench_command(program);

@@ -4,7 +4,7 @@
 #include "platform/errors.hpp"
 #include "solver/cli/arguments.hpp"
 #include "solver/cli/exit.hpp"
-#include "solver/output/summary.hpp"
+#include "solver/output/sheet.hpp"
 #include "solver/post/post_job.hpp"
 
 namespace pumice {

@@ -2,30 +2,26 @@
 #pragma once
 
 #include "platform/stopwatch.hpp"
-#include "solver/output/record.hpp"
+#include "solver/run/run.hpp"
 
 namespace pumice {
 
 class ProgressDisplay {
  public:
-  ProgressDisplay(SampleFacts sample, PermeabilityOptions options);
+  ProgressDisplay();
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
 
   // Wipes the bar.
   ~ProgressDisplay();
 
-  void show(const Progress& progress);
+  void show(const RunProgress& progress);
 
  private:
-  [[nodiscard]] double share_done(const Progress& progress) const;
-
-  SampleFacts sample_;
-  PermeabilityOptions options_;
   bool on_terminal_;
   Stopwatch clock_;
-  double next_seconds_ = 0;   // when to show something again
-  std::optional<Axis> axis_;  // the last one shown
+  double next_seconds_ = 0;  // when to show something again
+  std::string stage_;        // the last one shown
 };
 
 }  // namespace pumice

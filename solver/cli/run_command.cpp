@@ -4,7 +4,7 @@
 #include "solver/cli/arguments.hpp"
 #include "solver/cli/exit.hpp"
 #include "solver/cli/progress.hpp"
-#include "solver/output/summary.hpp"
+#include "solver/output/sheet.hpp"
 
 namespace pumice {
 namespace {
@@ -17,16 +17,16 @@ struct RunArguments {
   bool quiet = false;
 };
 
-RunRecord run_with_progress(const Case& input, const PendingBackend& backend, const RunArguments& arguments) {
+RunOutcome run_with_progress(const Case& input, const PendingBackend& backend, const RunArguments& arguments) {
   std::optional<ProgressDisplay> display;
   RunObserver observer;
-  observer.on_start = [&](const SampleFacts& sample, const DeviceInfo& device) {
+  observer.on_start = [&](const DeviceInfo& device) {
     defer_signals();
     if (arguments.quiet) return;
     std::cerr << "Running on " + describe(device) + '\n';
-    display.emplace(sample, input.permeability);
+    display.emplace();
   };
-  observer.on_progress = [&](const Progress& progress) {
+  observer.on_progress = [&](const RunProgress& progress) {
     throw_if_interrupted();
     if (display) display->show(progress);
   };
@@ -37,9 +37,9 @@ RunRecord run_with_progress(const Case& input, const PendingBackend& backend, co
 [[noreturn]] void run(const RunArguments& arguments) {
   const Case input = arguments.input.read();
   const PendingBackend backend = arguments.device.start();
-  const RunRecord record = run_with_progress(input, backend, arguments);
-  std::cout << summary(record);
-  finish(record.converged() ? ExitCode::success : ExitCode::not_converged);
+  const RunOutcome outcome = run_with_progress(input, backend, arguments);
+  std::cout << outcome.summary;
+  finish(outcome.status == Status::not_converged ? ExitCode::not_converged : ExitCode::success);
 }
 
 }  // namespace

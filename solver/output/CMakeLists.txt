@@ -1,5 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 pumice_library(output)
-target_link_libraries(pumice_output PUBLIC pumice_geometry PRIVATE nlohmann_json::nlohmann_json)
-set_source_files_properties(result_json.cpp PROPERTIES COMPILE_DEFINITIONS PUMICE_VERSION="${PROJECT_VERSION}")
+file(GLOB study_sources CONFIGURE_DEPENDS flow/*.cpp permeability/*.cpp)
+target_sources(pumice_output PRIVATE ${study_sources})
+target_link_libraries(pumice_output PUBLIC pumice_geometry pumice_vtk PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(pumice_output PRIVATE PUMICE_VERSION="${PROJECT_VERSION}")

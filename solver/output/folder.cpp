@@ -2,6 +2,7 @@
 #include "solver/output/folder.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 #include <ranges>
+#include <set>
 
 #include "platform/errors.hpp"
 #include "solver/output/manifest.hpp"
@@ -19,11 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kEarlier = "earlier";
-
-[[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
-  throw ResourceError(
-      fmt::format("Cannot write {}: {}. Free some space, or name another folder with --output.", path.string(), cause));
-}
 
 bool is_taken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -40,7 +37,7 @@ class Moves {
   }
 
   void move(const std::string& name, const fs::path& from, const fs::path& to) {
-    for (const fs::path& folder : {to.parent_path(), to}) {
+    for (const fs::path& folder : {to.parent_path(), to, (to / name).parent_path()}) {
       if (!folder.empty() && fs::create_directory(folder)) created_.push_back(folder);
     }
     fs::rename(from / name, to / name);
@@ -72,12 +69,33 @@ fs::path next_earlier(const fs::path& folder) {
 
 std::vector<std::string> names_with_result_last(const fs::path& folder) {
   std::vector<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) names.push_back(entry.path().filename());
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory()) names.push_back(entry.path().lexically_relative(folder));
+  }
   std::ranges::sort(names, {}, [](const std::string& name) { return std::pair(name == kResultName, name); });
   return names;
 }
 
+// What is there under a name, which may be a pattern such as "frames/*.vti".
+std::vector<std::string> taken_names(const fs::path& folder, const fs::path& name) {
+  if (name.string().find('*') == std::string::npos) {
+    return is_taken(folder / name) ? std::vector{name.string()} : std::vector<std::string>{};
+  }
+  std::vector<std::string> names;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / name.parent_path(), absent)) {
+    const fs::path found = name.parent_path() / entry.path().filename();
+    if (fnmatch(name.c_str(), found.c_str(), 0) == 0) names.push_back(found);
+  }
+  return names;
+}
+
 }  // namespace
+
+void cannot_write(const fs::path& path, std::string_view cause) {
+  throw ResourceError(
+      fmt::format("Cannot write {}: {}. Free some space, or name another folder with --output.", path.string(), cause));
+}
 
 OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string>& names)
     : folder_(folder), lock_(folder), staging_(folder / ".pumice-staging") {
@@ -85,6 +103,9 @@ OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string
   std::error_code error;
   fs::remove_all(staging_, error);  // what a killed run left
   if (!error) fs::create_directories(staged(""), error);
+  for (const fs::path name : names) {
+    if (!error) fs::create_directory(staged(name.parent_path()), error);
+  }
   if (error) cannot_write(staging_, error.message());
 }
 
@@ -107,9 +128,16 @@ void OutputFolder::require_free(const std::vector<std::string>& names) const {
                     "--output.",
                     (folder_ / name).string()));
   };
-  const std::vector<WrittenFile> ours = read_manifest(folder_);
-  for (const std::string& name : names) {
-    if (is_taken(folder_ / name) && std::ranges::count(ours, name, &WrittenFile::name) == 0) refuse(name);
+  std::set<std::string> ours;
+  for (const WrittenFile& file : read_manifest(folder_)) ours.insert(file.name);
+  for (const fs::path name : names) {
+    const fs::path subfolder = folder_ / name.parent_path();
+    if (name.has_parent_path() && is_taken(subfolder) && !fs::is_directory(fs::symlink_status(subfolder))) {
+      refuse(name.parent_path());
+    }
+    for (const std::string& taken : taken_names(folder_, name)) {
+      if (!ours.contains(taken)) refuse(taken);
+    }
   }
   if (!ours.empty() && is_taken(folder_ / kEarlier) && !fs::is_directory(folder_ / kEarlier)) refuse(kEarlier);
 }
@@ -135,6 +163,11 @@ std::optional<fs::path> OutputFolder::commit(bool overwrite) try {
   moves.move(kManifestName, fresh, folder_);
   for (const std::string& name : names) moves.move(name, fresh, folder_);
   moves.keep();
+  for (const WrittenFile& file : old_files) {
+    const fs::path subfolder = fs::path(file.name).parent_path();
+    std::error_code not_empty;
+    if (!subfolder.empty()) fs::remove(folder_ / subfolder, not_empty);
+  }
   return any_kept ? std::optional(earlier) : std::nullopt;
 } catch (const fs::filesystem_error& error) {
   cannot_write(error.path1(), error.code().message());

@@ -14,10 +14,13 @@ namespace pumice {
 // It comes last and goes first, so a folder that has it is complete.
 inline constexpr const char* kResultName = "result.json";
 
+// Throws ResourceError.
+[[noreturn]] void cannot_write(const std::filesystem::path& path, std::string_view cause);
+
 class OutputFolder {
  public:
-  // `names` are the files that the run may write. Throws InputError if a file of the user's has one of them, and
-  // ResourceError if the folder cannot be written or is in use.
+  // `names` are the files that the run may write, at most one folder down, with * for any text. Throws InputError if a
+  // file of the user's has one of them, and ResourceError if the folder cannot be written or is in use.
   OutputFolder(const std::filesystem::path& folder, const std::vector<std::string>& names);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;

@@ -19,6 +19,14 @@ std::string fingerprint(const fs::path& file) {
   return fmt::format("{}-{:x}", size, std::hash<std::string>{}(start));
 }
 
+// A name leads at most one folder down, and never through a link.
+bool stays_inside(const fs::path& folder, const std::string& name) {
+  const std::size_t slash = name.find('/');
+  if (slash == std::string::npos) return true;
+  return slash > 0 && slash == name.rfind('/') && name.front() != '.' &&
+         fs::is_directory(fs::symlink_status(folder / name.substr(0, slash)));
+}
+
 }  // namespace
 
 std::string make_manifest(const fs::path& folder, const std::vector<std::string>& names) {
@@ -32,7 +40,7 @@ std::vector<WrittenFile> read_manifest(const fs::path& folder) {
   std::ifstream in(folder / kManifestName);
   for (std::string print, name; in >> print && std::getline(in >> std::ws, name);) {
     const fs::path file = folder / name;
-    if (name.find('/') != std::string::npos || !fs::is_regular_file(fs::symlink_status(file))) continue;
+    if (!stays_inside(folder, name) || !fs::is_regular_file(fs::symlink_status(file))) continue;
     files.push_back({name, print != fingerprint(file)});
   }
   return files;

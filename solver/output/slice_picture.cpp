@@ -7,7 +7,7 @@
 
 namespace pumice {
 
-std::string slice_picture(const Mask& mask) {
+std::string slice_picture(const Mask& mask, Depth depth) {
   constexpr int kPixels = 48;  // along the longer edge
   const Int3& size = mask.size();
   const Axis normal = std::ranges::min({kZ, kY, kX}, {}, [&](Axis axis) { return size[axis]; });
@@ -17,23 +17,29 @@ std::string slice_picture(const Mask& mask) {
   const int columns = std::max(1, size[across] * kPixels / longest);
   const int rows = std::max(1, size[down] * kPixels / longest);
 
-  const auto is_pore = [&](int column, int row) {
+  const int first = depth == Depth::all ? 0 : size[normal] / 2;
+  const int end = depth == Depth::all ? size[normal] : first + 1;
+  const auto is_fluid = [&](int column, int row) {
     Int3 voxel{};
-    voxel[normal] = size[normal] / 2;
     voxel[across] = (2 * column + 1) * size[across] / (2 * columns);
     voxel[down] = (2 * row + 1) * size[down] / (2 * rows);
-    return row < rows && mask.fluid(voxel);
+    for (voxel[normal] = first; row < rows && voxel[normal] < end; ++voxel[normal]) {
+      if (mask.fluid(voxel)) return true;
+    }
+    return false;
   };
 
   std::string rule;
   for (int column = 0; column < columns; ++column) rule += "─";
-  std::string picture = fmt::format("The slice {} = {}, with {} to the right and {} down. Pores are filled.\n┌{}┐\n",
-                                    axis_name(normal), size[normal] / 2, axis_name(across), axis_name(down), rule);
+  const std::string view = depth == Depth::all ? fmt::format("The view along {}", axis_name(normal))
+                                               : fmt::format("The slice {} = {}", axis_name(normal), first);
+  std::string picture = fmt::format("{}, with {} to the right and {} down. The fluid is filled.\n┌{}┐\n", view,
+                                    axis_name(across), axis_name(down), rule);
   for (int row = 0; row < rows; row += 2) {
     picture += "│";
     for (int column = 0; column < columns; ++column) {
-      const bool lower = is_pore(column, row + 1);
-      picture += is_pore(column, row) ? (lower ? "█" : "▀") : (lower ? "▄" : " ");
+      const bool lower = is_fluid(column, row + 1);
+      picture += is_fluid(column, row) ? (lower ? "█" : "▀") : (lower ? "▄" : " ");
     }
     picture += "│\n";
   }

@@ -7,7 +7,10 @@
 
 namespace pumice {
 
-// A caption, and the middle slice across the box's shortest axis, with the pores filled and the first row on top.
-std::string slice_picture(const Mask& mask);
+// A winding vessel can miss any one slice, and shows best with all of them laid over each other.
+enum class Depth : std::uint8_t { middle, all };
+
+// A caption, and a slice across the box's shortest axis, with the fluid filled and the first row on top.
+std::string slice_picture(const Mask& mask, Depth depth = Depth::middle);
 
 }  // namespace pumice

@@ -1,39 +1,19 @@
-// One run, from a case to its output folder.
+// Hands a case to its study, and keeps the folder and the clock of its run.
 #include "solver/run/run.hpp"
 
-#include <fmt/core.h>
+#include <ostream>
 
-#include <cmath>
-
-#include "platform/stopwatch.hpp"
-#include "solver/output/folder.hpp"
-#include "solver/output/result_json.hpp"
-#include "solver/run/field_output.hpp"
+#include "solver/output/sheet.hpp"
+#include "solver/run/study.hpp"
 
 namespace pumice {
 namespace {
 
 constexpr const char* kCaseName = "case.yaml";
-constexpr const char* kConvergenceName = "convergence.csv";
-constexpr const char* kConvergenceHeader = "axis,steps,permeability_m2,permeability_mD,error\n";
 
-std::string field_stem(Axis axis) { return fmt::format("flow_{}", axis_name(axis)); }
-
-std::vector<std::string> file_names(const Case& input) {
-  std::vector<std::string> names{kResultName, kCaseName, kConvergenceName};
-  if (input.fields.empty()) return names;
-  for (const Axis axis : input.permeability.axes) {
-    for (const char* ending : {".vti", ".vtu"}) names.push_back(field_stem(axis) + ending);
-  }
-  return names;
-}
-
-std::string convergence_row(const SampleFacts& sample, const Progress& progress) {
-  if (!std::isfinite(progress.permeability_voxel2)) return "";
-  const bool has_error = progress.error && std::isfinite(*progress.error);
-  return fmt::format("{},{},{:.10g},{:.10g},{}\n", axis_name(progress.axis), progress.steps,
-                     sample.m2(progress.permeability_voxel2), sample.millidarcy(progress.permeability_voxel2),
-                     has_error ? fmt::format("{:.4g}", *progress.error) : "");
+StudyCommands commands_of(Study study) {
+  constexpr std::array kStudies{permeability_commands, flow_commands};  // in the order of `Study`
+  return kStudies.at(static_cast<std::size_t>(study))();
 }
 
 }  // namespace
@@ -42,58 +22,50 @@ PendingBackend start_backend(std::optional<BackendKind> kind, int device) {
   return std::async(std::launch::async, [=] { return open_backend(kind, device); });
 }
 
-RunRecord run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
-                   const RunObserver& observer) {
-  const Stopwatch whole;
-  Stopwatch part;
-  RunRecord run{};
-  run.options = input.permeability;
-  run.viscosity_pa_s = input.viscosity_pa_s;
-  run.pressure_gradient_pa_m = input.pressure_gradient_pa_m;
-  run.folder = output.folder.empty() ? std::filesystem::path(input.file).replace_extension(".out") : output.folder;
+RunOutcome run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
+                    const RunObserver& observer) {
+  Run run(input, backend, output, observer);
+  return commands_of(input.study).run(run);
+}
 
-  Sample loaded = load_sample(input);
-  run.seconds.read = part.lap();
-  const PreparedSample sample = prepare(std::move(loaded), input);
-  check_field_output(input, sample.pores.mask().size());
-  run.sample = sample.facts;
-  run.device = device_of(*backend.get());
-  observer.on_start(run.sample, run.device);
-  OutputFolder folder(run.folder, file_names(input));
-  folder.write(kCaseName, input.resolved_yaml());
-  run.seconds.setup = part.lap();
+void check_case(const Case& input, const PendingBackend& backend, std::ostream& sheet) {
+  commands_of(input.study).check(input, backend, sheet);
+}
 
-  std::string convergence = kConvergenceHeader;
-  PermeabilityObserver study;
-  study.on_progress = [&](const Progress& progress) {
-    convergence += convergence_row(run.sample, progress);
-    observer.on_progress(progress);
-  };
-  FieldOutput fields(input, sample, *backend.get());
-  if (!input.fields.empty()) {
-    study.frames = input.field_steps.time_median.value_or(0);
-    study.on_frame = [&](const FlowField& flow) { fields.add_frame(flow); };
-    study.on_field = [&](Axis axis, const Cells& cells, const FlowField& flow) {
-      const Stopwatch writing;
-      const std::filesystem::path file = fields.write(folder.staged(field_stem(axis)), cells, flow);
-      run.field_files.push_back({axis, file.filename()});
-      run.seconds.write += writing.seconds();
-      observer.on_written();
-    };
+std::string new_case(Study study, const NewCaseOptions& options) { return commands_of(study).new_case(options); }
+
+void Run::end_reading(RunFacts& facts) { facts.seconds.read = clock_.seconds(); }
+
+const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_names) {
+  facts.device = device_of(backend());
+  facts.folder = output_->folder;
+  if (facts.folder.empty()) facts.folder = std::filesystem::path(input_->file).replace_extension(".out");
+  observer_->on_start(facts.device);
+  file_names.insert(file_names.begin(), {kResultName, kCaseName});
+  const OutputFolder& folder = folder_.emplace(facts.folder, file_names);
+  folder.write(kCaseName, input_->resolved_yaml());
+  facts.seconds.setup = clock_.seconds() - facts.seconds.read;
+  return folder;
+}
+
+void Run::end(RunFacts& facts, Status status, const std::function<std::string()>& result_json) {
+  OutputFolder& folder = folder_.value();
+  facts.seconds.total = clock_.seconds();
+  facts.peak_host_bytes = peak_host_bytes();
+  folder.write(kResultName, result_json());
+  observer_->on_written();
+  // What is left of a failed run is no reason to delete a good one.
+  facts.earlier_folder = folder.commit(output_->overwrite && status != Status::unstable);
+}
+
+void check_memory(const DeviceInfo& device, std::size_t host_bytes, std::size_t device_bytes, std::ostream& sheet) {
+  std::string text = format_bytes(host_bytes) + " of " + format_bytes(available_host_bytes()) + " on the host";
+  if (device_bytes > 0) {
+    text += ", " + format_bytes(device_bytes) + " of " + format_bytes(device.memory_bytes) + " on the device";
   }
-  run.result = measure_permeability(*backend.get(), sample.pores, input.permeability, study);
-  run.seconds.setup += run.result.setup_seconds;
-  run.seconds.solve = run.result.solve_seconds;
-
-  part.lap();
-  folder.write(kConvergenceName, convergence);
-  run.seconds.write += part.lap();
-  run.seconds.total = whole.seconds();
-  run.peak_host_bytes = peak_host_bytes();
-  folder.write(kResultName, result_json(run));
-  observer.on_written();
-  run.earlier_folder = folder.commit(output.overwrite);
-  return run;
+  sheet << labelled("Back end", describe(device)) << labelled("Memory", text);
+  require_memory("The run", device_bytes, device.name, device.memory_bytes);
+  require_host_memory("The run", host_bytes);
 }
 
 }  // namespace pumice

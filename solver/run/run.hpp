@@ -1,17 +1,18 @@
-// One run, from a case to its output folder.
+// What the program does with a case of any study: run it, check it, or begin one.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <future>
+#include <iosfwd>
 #include <memory>
 
 #include "solver/case/case.hpp"
-#include "solver/output/record.hpp"
+#include "solver/output/run_facts.hpp"
 
 namespace pumice {
 
-// A back end that opens on another thread while the sample is read. Runs may share it.
+// A back end that opens on another thread while the geometry is read. Runs may share it.
 using PendingBackend = std::shared_future<std::shared_ptr<Backend>>;
 
 PendingBackend start_backend(std::optional<BackendKind> kind, int device);
@@ -21,17 +22,40 @@ struct OutputOptions {
   bool overwrite = false;
 };
 
+struct RunProgress {
+  std::string stage;  // "Solving along x"
+  std::string state;  // "x: step 40, 1878 mD"
+  double share_done;  // an estimate, of the whole run
+};
+
 // Any of these may throw to stop the run, which then leaves nothing behind.
 struct RunObserver {
   // The case has been checked, and nothing has been written yet.
-  std::function<void(const SampleFacts&, const DeviceInfo&)> on_start = [](const SampleFacts&, const DeviceInfo&) {};
-  std::function<void(const Progress&)> on_progress = [](const Progress&) {};
+  std::function<void(const DeviceInfo&)> on_start = [](const DeviceInfo&) {};
+  std::function<void(const RunProgress&)> on_progress = [](const RunProgress&) {};
   // After each field, and just before the results appear.
   std::function<void()> on_written = [] {};
 };
 
-// A run that does not converge returns its record too. One that throws leaves the folder as it was.
-RunRecord run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
-                   const RunObserver& observer = {});
+struct RunOutcome {
+  Status status;
+  std::string summary;
+};
+
+// A run that does not converge returns too. One that throws leaves the folder as it was, except that an unstable flow
+// leaves what it has found.
+RunOutcome run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
+                    const RunObserver& observer = {});
+
+// Tells what would run, as far as it gets before it throws.
+void check_case(const Case& input, const PendingBackend& backend, std::ostream& sheet);
+
+struct NewCaseOptions {
+  std::filesystem::path geometry;  // may be empty
+  std::optional<std::string> unit;
+};
+
+// A commented case, filled in from the file.
+std::string new_case(Study study, const NewCaseOptions& options);
 
 }  // namespace pumice

@@ -110,10 +110,11 @@ TEST_CASE_FIXTURE(CaseFiles, "the resolved case holds every default, and reads t
 TEST_CASE("the reference page lists the keys as they are declared") {
   const std::filesystem::path file = source_folder() / "docs/cases.md";
   const std::string marker =
-      "<!-- The rest is made from solver/case/keys.cpp by PUMICE_UPDATE_DOCS=1 build/test_case -->\n";
+      "<!-- The rest is made from the declarations in solver/case by PUMICE_UPDATE_DOCS=1 build/test_case -->\n";
   const std::string page = read_text(file);
   REQUIRE(page.find(marker) != std::string::npos);
-  const std::string expected = page.substr(0, page.find(marker)) + marker + key_reference();
+  const std::string expected =
+      page.substr(0, page.find(marker)) + marker + key_reference(Study::permeability) + key_reference(Study::flow);
   if (std::getenv("PUMICE_UPDATE_DOCS") != nullptr) write_text(file, expected);
   CHECK(read_text(file) == expected);
 }

@@ -22,13 +22,19 @@ TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
       // Poiseuille's flow. The mean over voxel centres exceeds the slit's true mean by 1 / (2 width^2) = 0.125%.
       {"slit.yaml", {"permeability/x/m2", 0.8 * 0.2e-3 * 0.2e-3 / 12, 0.00225}},
       {"pipe.yaml", {"permeability/z/m2", pi / 4 / (1.05 * 1.05) * 1e-3 * 1e-3 / 32, 0.02}},
+      {"tilted_pipe.yaml", {"openings/inlet/pressure", 128 * 3.5e-3 * 6e-3 * 1e-7 / (pi * 16e-12), 0.03}},
+      {"windkessel.yaml", {"openings/outlet/pressure", 90 * 133.322, 0.01}},
+      // Marchi, Suero and Araki (2009)
+      {"cavity.yaml", {"probes/backflow/velocity/0", -0.2140417 * 0.01, 0.02}},
+      // Schäfer and Turek (1996), at only ten cells across the cylinder
+      {"cylinder.yaml", {"forces/cylinder/0", 5.5795 * 0.2 * 0.2 * 0.1 * 0.02 / 2, 0.05}},
   };
+  std::filesystem::copy(source_folder() / "cases", folder.path());
   std::size_t examples = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "cases")) {
     if (entry.path().extension() != ".yaml") continue;
     const std::string name = entry.path().filename();
     CAPTURE(name);
-    std::filesystem::copy(entry, folder.path());
     const Outcome outcome = pumice("run " + name + " --output out");
     REQUIRE_MESSAGE(outcome.exit == 0, outcome.err);
     REQUIRE(answers.contains(name));

@@ -36,6 +36,22 @@ TEST_CASE_FIXTURE(Runs, "files appear only on commit, and a run that fails leave
   CHECK(snapshot(out) == before);
 }
 
+TEST_CASE_FIXTURE(Runs, "frames move with their run, and the user's files among them stay") {
+  run("first", false, {"result.json", "frames/flow_0.vti", "frames/flow_1.vti"});
+  write_text(out / "frames/picture.png", "mine");
+  CHECK_NOTHROW(OutputFolder(out, {"frames/flow_*.vti"}));
+  run("second", false, {"result.json", "frames/flow_0.vti"});
+  CHECK(read_text(out / "earlier/1/frames/flow_1.vti") == "first");
+  CHECK(!fs::exists(out / "frames/flow_1.vti"));
+  CHECK(read_text(out / "frames/picture.png") == "mine");
+
+  fs::rename(out / "frames/picture.png", out / "frames/flow_7.vti");
+  CHECK_THROWS_WITH_AS(OutputFolder(out, {"frames/flow_*.vti"}), doctest::Contains("flow_7.vti"), InputError);
+  fs::remove(out / "frames/flow_7.vti");
+  run("third", true);
+  CHECK(!fs::exists(out / "frames"));
+}
+
 TEST_CASE_FIXTURE(Runs, "earlier results move to rising numbers, and the user's files stay") {
   run("first", false, {"result.json", "flow_x.vti"});
   write_text(out / "notes.txt", "mine");

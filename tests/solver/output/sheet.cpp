@@ -2,9 +2,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "solver/output/result_json.hpp"
+#include "solver/output/permeability/result_json.hpp"
+#include "solver/output/permeability/summary.hpp"
 #include "solver/output/slice_picture.hpp"
-#include "solver/output/summary.hpp"
 #include "tests/solver/text_files.hpp"
 #include "tests/support/masks.hpp"
 
@@ -12,8 +12,8 @@ namespace pumice::test {
 namespace {
 
 // A darcy along x, and no path along z.
-RunRecord one_darcy() {
-  RunRecord run{};
+PermeabilityRecord one_darcy() {
+  PermeabilityRecord run{};
   run.sample = {"rock\"\xff.tif", {10, 20, 30}, 1e-6, Boundaries::sealed, 0.25, {{kX, 0.2, 1, {}}, {kZ, 0, 0, {}}}, {}};
   run.device = {BackendKind::cpu, 0, "a processor", "", 0, false};
   run.result.axes = {{.axis = kX,
@@ -52,7 +52,7 @@ TEST_CASE("result.json is in SI, and leaves out what is not known") {
 }
 
 TEST_CASE("the summary keeps the resolution apart from the iteration error, and marks what is in doubt") {
-  RunRecord run = one_darcy();
+  PermeabilityRecord run = one_darcy();
   check_mentions(summary(run), {"1000", "0.040 %", "3.5 voxels wide", "about 31 %", "moved to float64"});
   run.result.axes[0].converged = false;
   run.options.solver.max_steps = run.result.axes[0].steps;
@@ -62,7 +62,7 @@ TEST_CASE("the summary keeps the resolution apart from the iteration error, and 
 }
 
 TEST_CASE("the summary gives principal axes only where they mean something") {
-  RunRecord run = one_darcy();
+  PermeabilityRecord run = one_darcy();
   const PermeabilityTensor::Matrix unit{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   run.result.tensor = {unit, {1, 1, 1}, unit};
   check_mentions(summary(run), {"no axis stands out"});
@@ -74,6 +74,9 @@ TEST_CASE("the slice picture has x to the right and y down") {
   const Mask corner = mask_of({48, 4, 1}, [](const Int3& voxel) { return voxel[kX] < 2 && voxel[kY] < 3; });
   const std::string blank(46, ' ');
   check_mentions(slice_picture(corner), {"z = 0", "│██" + blank + "│\n│▀▀" + blank + "│\n└"});
+  const Mask hidden = mask_of({48, 4, 3}, [](const Int3& voxel) { return voxel[kX] < 2 && voxel[kZ] == 0; });
+  check_mentions(slice_picture(hidden), {"│  " + blank});
+  check_mentions(slice_picture(hidden, Depth::all), {"along z", "│██" + blank});
 }
 
 }  // namespace

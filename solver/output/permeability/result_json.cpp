@@ -1,34 +1,14 @@
-// result.json: a run's numbers, for scripts.
-#include "solver/output/result_json.hpp"
+// result.json: a permeability run's numbers, for scripts.
+#include "solver/output/permeability/result_json.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "solver/output/json.hpp"
 
 namespace pumice {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-// Removes nulls and numbers that are not finite, arrays that hold any, and objects that end up empty. Returns whether
-// the value itself is known.
-bool drop_unknown(Json& value) {
-  if (value.is_array()) return std::ranges::all_of(value.get_ref<Json::array_t&>(), drop_unknown);
-  if (!value.is_object()) return !value.is_null() && (!value.is_number_float() || std::isfinite(value.get<double>()));
-  Json known = Json::object();
-  for (const auto& item : value.items()) {
-    if (drop_unknown(item.value())) known[item.key()] = std::move(item.value());
-  }
-  value = std::move(known);
-  return !value.empty();
-}
-
-void add_sample(Json& json, const RunRecord& run) {
+void add_sample(Json& json, const PermeabilityRecord& run) {
   const SampleFacts& sample = run.sample;
   json["sample"] = {{"name", sample.name},
                     {"size", sample.size},
@@ -82,27 +62,17 @@ void add_tensor(Json& permeability, const SampleFacts& sample, const Permeabilit
 
 }  // namespace
 
-std::string result_json(const RunRecord& run) {
+std::string result_json(const PermeabilityRecord& run) {
   std::size_t fluid_cells = 0;
   std::int64_t steps = 0;
   for (const AxisResult& along : run.result.axes) {
     fluid_cells = std::max(fluid_cells, along.cells);
     steps += along.steps;
   }
-  const auto [read, setup, solve, write, total] = run.seconds;
-  Json json{{"format", 1},
-            {"version", PUMICE_VERSION},
-            {"study", "permeability"},
-            {"status", run.converged() ? "converged" : "not_converged"},
-            {"approximate", run.approximate()},
-            {"backend", backend_name(run.device.backend)},
-            {"device", run.device.name},
-            {"fluid_cells", fluid_cells},
-            {"steps", steps},
-            {"seconds", {{"read", read}, {"setup", setup}, {"solve", solve}, {"write", write}, {"total", total}}}};
-  const auto bytes = [](std::size_t count) { return count > 0 ? Json(count) : Json(); };
-  json["memory"] = {{"peak_device_bytes", bytes(run.result.peak_device_bytes)},
-                    {"peak_host_bytes", bytes(run.peak_host_bytes)}};
+  Json json = result_header("permeability", run.status(), run, run.result.peak_device_bytes);
+  json["approximate"] = run.approximate();
+  json["fluid_cells"] = fluid_cells;
+  json["steps"] = steps;
   add_sample(json, run);
   for (const AxisResult& along : run.result.axes) add_axis(json, run.sample, along);
   if (run.result.tensor) add_tensor(json["permeability"], run.sample, *run.result.tensor);
@@ -111,8 +81,7 @@ std::string result_json(const RunRecord& run) {
         {{"file", file.name}, {"viscosity", run.viscosity_pa_s}, {"pressure_gradient", run.pressure_gradient_pa_m}});
   }
   json["notes"] = run.notes();
-  drop_unknown(json);
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return result_text(std::move(json));
 }
 
 }  // namespace pumice

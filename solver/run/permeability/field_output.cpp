@@ -1,5 +1,5 @@
 // The fields of a run, on their way into a file.
-#include "solver/run/field_output.hpp"
+#include "solver/run/permeability/field_output.hpp"
 
 #include <fmt/format.h>
 

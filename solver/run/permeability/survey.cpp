@@ -1,7 +1,9 @@
 // What can be told of a sample before any flow is solved.
-#include "solver/run/survey.hpp"
+#include "solver/run/permeability/survey.hpp"
 
 #include <fmt/core.h>
+
+#include "solver/output/sheet.hpp"
 
 namespace pumice {
 namespace {

@@ -1,45 +1,25 @@
 // The sheet that a person reads: the sample, a column for each axis, the resolution, notes and times.
-#include "solver/output/summary.hpp"
+#include "solver/output/permeability/summary.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "solver/output/sheet.hpp"
+
 namespace pumice {
 namespace {
 
-constexpr std::size_t kLabelWidth = 34;
-constexpr std::size_t kColumnWidth = 13;
-
-using Cell = std::optional<std::string>;
-
-// A row of the table, or nothing if no column has a value.
-template <class Columns, class CellOf>
-std::string row(std::string_view label, const Columns& columns, const CellOf& cell_of) {
-  std::string line = fmt::format("{:{}}", label, kLabelWidth);
-  bool any = false;
-  for (const auto& column : columns) {
-    const Cell cell = cell_of(column);
-    line += fmt::format("{:>{}}", cell.value_or("-"), kColumnWidth);
-    any |= cell.has_value();
-  }
-  return any ? line + '\n' : "";
-}
+using pumice::row;
 
 // A row for a part of the result that an axis may lack.
 template <class Part, class Text>
-std::string row(std::string_view label, const RunRecord& run, std::optional<Part> AxisResult::* part,
+std::string row(std::string_view label, const PermeabilityRecord& run, std::optional<Part> AxisResult::* part,
                 const Text& text) {
   return row(label, run.result.axes, [&](const AxisResult& along) {
-    return (along.*part).has_value() ? Cell(text(*(along.*part))) : std::nullopt;
+    return (along.*part).has_value() ? Entry(text(*(along.*part))) : std::nullopt;
   });
-}
-
-std::pair<double, const char*> length_unit(double length_m) {
-  if (length_m >= 1) return {1, "m"};
-  if (length_m >= 1e-3) return {1e-3, "mm"};
-  return length_m >= 1e-6 ? std::pair(1e-6, "um") : std::pair(1e-9, "nm");
 }
 
 std::string axis_heading(std::string_view label, const SampleFacts& sample) {
@@ -52,11 +32,11 @@ std::string connectivity_rows(const SampleFacts& sample) {
              [](const Along& along) { return percent(along.connected_porosity, 4); }) +
          row("Separate flow paths", sample.axes, [](const Along& along) { return std::to_string(along.paths); }) +
          row("Face pores that meet solid", sample.axes, [](const Along& along) {
-           return along.face_mismatch ? Cell(percent(*along.face_mismatch)) : std::nullopt;
+           return along.face_mismatch ? Entry(percent(*along.face_mismatch)) : std::nullopt;
          });
 }
 
-std::string permeability_rows(const RunRecord& run) {
+std::string permeability_rows(const PermeabilityRecord& run) {
   const auto& axes = run.result.axes;
   const SampleFacts& sample = run.sample;
   std::string rows =
@@ -72,7 +52,7 @@ std::string permeability_rows(const RunRecord& run) {
   return rows;
 }
 
-std::string transport_rows(const RunRecord& run) {
+std::string transport_rows(const PermeabilityRecord& run) {
   const auto diffusion = [&](std::string_view label, double Diffusion::* value) {
     return row(label, run, &AxisResult::diffusion, [=](const Diffusion& known) { return rounded(known.*value, 4); });
   };
@@ -112,7 +92,7 @@ std::string tensor_table(const SampleFacts& sample, const PermeabilityTensor& te
   return table;
 }
 
-std::string resolution_table(const RunRecord& run) {
+std::string resolution_table(const PermeabilityRecord& run) {
   std::optional<Resolution> worst;
   for (const AxisResult& along : run.result.axes) {
     if (along.resolution && (!worst || along.resolution->wall_sensitivity > worst->wall_sensitivity)) {
@@ -136,36 +116,10 @@ std::string resolution_table(const RunRecord& run) {
          meaning;
 }
 
-std::string closing_lines(const RunRecord& run) {
-  const auto [read, setup, solve, write, total] = run.seconds;
-  std::string memory = format_bytes(run.peak_host_bytes) + " on the host";
-  if (run.device.is_gpu) memory += ", " + format_bytes(run.result.peak_device_bytes) + " on the device";
-  std::string lines = labelled("Status", run.converged() ? "converged" : "NOT CONVERGED");
-  lines += labelled("Back end", describe(run.device));
-  lines += labelled("Time", fmt::format("{:.2f} s: read {:.2f}, set-up {:.2f}, solve {:.2f}, write {:.2f}", total, read,
-                                        setup, solve, write));
-  lines += labelled("Peak memory", memory) + labelled("Results", run.folder.string());
-  return lines + (run.earlier_folder ? labelled("Earlier results", run.earlier_folder->string()) : "");
-}
-
 }  // namespace
 
-std::string labelled(std::string_view label, std::string_view text) { return fmt::format("{:18}{}\n", label, text); }
-
-std::string describe(const DeviceInfo& device) {
-  return fmt::format("{}, {}{}", backend_name(device.backend), device.name,
-                     device.detail.empty() ? "" : " (" + device.detail + ")");
-}
-
 std::string sample_lines(const SampleFacts& sample) {
-  const auto [voxel_unit_m, voxel_unit] = length_unit(sample.voxel_size_m);
-  const auto [box_unit_m, box_unit] = length_unit(sample.voxel_size_m * std::ranges::max(sample.size));
-  std::array<double, 3> edges{};
-  for (const Axis axis : kAxes) edges[axis] = sample.size[axis] * sample.voxel_size_m / box_unit_m;
-  return labelled("Sample", sample.name) +
-         labelled("Size",
-                  fmt::format("{} voxels of {:g} {}, or {:.4g} {}", fmt::join(sample.size, " x "),
-                              sample.voxel_size_m / voxel_unit_m, voxel_unit, fmt::join(edges, " x "), box_unit)) +
+  return labelled("Sample", sample.name) + labelled("Size", describe_box(sample.size, sample.voxel_size_m)) +
          labelled("Boundaries", sample.boundaries == Boundaries::sealed ? "sealed sides" : "periodic") +
          labelled("Porosity", percent(sample.porosity, 4));
 }
@@ -174,18 +128,13 @@ std::string connectivity_table(const SampleFacts& sample) {
   return axis_heading("", sample) + connectivity_rows(sample);
 }
 
-std::string note_lines(const std::vector<std::string>& notes) {
-  std::string lines;
-  for (const std::string& note : notes) lines += "Note: " + note + '\n';
-  return lines.empty() ? "" : '\n' + lines;
-}
-
-std::string summary(const RunRecord& run) {
+std::string summary(const PermeabilityRecord& run) {
   std::string sheet = sample_lines(run.sample);
   sheet += labelled("Specific surface", rounded(run.specific_surface_per_m(), 4) + " m2 per m3 of sample");
   sheet += axis_heading("", run.sample) + permeability_rows(run) + connectivity_rows(run.sample) + transport_rows(run);
   if (run.result.tensor) sheet += tensor_table(run.sample, *run.result.tensor, run.options.tolerance);
-  return sheet + resolution_table(run) + note_lines(run.notes()) + '\n' + closing_lines(run);
+  return sheet + resolution_table(run) + note_lines(run.notes()) + '\n' +
+         closing_lines(run, run.status(), run.result.peak_device_bytes);
 }
 
 }  // namespace pumice

@@ -1,12 +1,12 @@
-// What a run found out: all that result.json and the summary tell.
+// What a permeability run found out: all that result.json and the summary tell.
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "solver/output/run_facts.hpp"
 #include "solver/studies/permeability.hpp"
 
 namespace pumice {
@@ -34,33 +34,21 @@ struct SampleFacts {
   [[nodiscard]] double millidarcy(double voxel2) const { return m2(voxel2) / kMillidarcyM2; }
 };
 
-struct Seconds {
-  double read = 0;
-  double setup = 0;
-  double solve = 0;
-  double write = 0;
-  double total = 0;
-};
-
 struct FieldFile {
   Axis axis;
   std::string name;
 };
 
-struct RunRecord {
+struct PermeabilityRecord : RunFacts {
   SampleFacts sample;
-  DeviceInfo device;
   PermeabilityOptions options;
   PermeabilityResult result;
   std::vector<FieldFile> field_files;
   double viscosity_pa_s;  // the fields are scaled to these two
   double pressure_gradient_pa_m;
-  Seconds seconds;
-  std::size_t peak_host_bytes;
-  std::filesystem::path folder;
-  std::optional<std::filesystem::path> earlier_folder;  // where an earlier run's results went
 
   [[nodiscard]] bool converged() const;
+  [[nodiscard]] Status status() const { return converged() ? Status::converged : Status::not_converged; }
   [[nodiscard]] bool has_moved_walls() const {
     return options.solver.collision == RelaxationModel::bgk && options.solver.relaxation_time;
   }
@@ -72,11 +60,5 @@ struct RunRecord {
   // The sample's notes, and what a reader must know about the result.
   [[nodiscard]] std::vector<std::string> notes() const;
 };
-
-// For example "19.6 %", for 0.196 and three significant digits.
-std::string percent(double share, int digits = 3);
-
-// In fixed notation with so many significant digits, unless it is very large or small.
-std::string rounded(double value, int digits);
 
 }  // namespace pumice

@@ -1,7 +1,7 @@
 // What can be told of a sample before any flow is solved.
 #pragma once
 
-#include "solver/output/record.hpp"
+#include "solver/output/permeability/record.hpp"
 
 namespace pumice {
 

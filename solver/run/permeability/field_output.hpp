@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/post/running_median.hpp"
-#include "solver/run/sample.hpp"
+#include "solver/run/permeability/sample.hpp"
 
 namespace pumice {
 

@@ -1,10 +1,9 @@
-// What a run found out, and the sentences that qualify it.
-#include "solver/output/record.hpp"
+// What a permeability run found out, and the sentences that qualify it.
+#include "solver/output/permeability/record.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace pumice {
 
@@ -24,9 +23,9 @@ const char* cure(const AxisResult& along, const SolverOptions& solver) {
 
 }  // namespace
 
-bool RunRecord::converged() const { return std::ranges::all_of(result.axes, &AxisResult::converged); }
+bool PermeabilityRecord::converged() const { return std::ranges::all_of(result.axes, &AxisResult::converged); }
 
-std::vector<std::string> RunRecord::notes() const {
+std::vector<std::string> PermeabilityRecord::notes() const {
   std::vector<std::string> notes = sample.notes;
   for (const AxisResult& along : result.axes) {
     const char* axis = axis_name(along.axis);
@@ -47,14 +46,5 @@ std::vector<std::string> RunRecord::notes() const {
   }
   return notes;
 }
-
-std::string rounded(double value, int digits) {
-  if (value == 0) return "0";
-  const double magnitude = std::floor(std::log10(std::abs(value)));
-  if (!(magnitude >= -4 && magnitude < 7)) return fmt::format("{:.{}e}", value, digits - 1);
-  return fmt::format("{:.{}f}", value, std::max(0, digits - 1 - static_cast<int>(magnitude)));
-}
-
-std::string percent(double share, int digits) { return rounded(100 * share, digits) + " %"; }
 
 }  // namespace pumice

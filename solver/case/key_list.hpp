@@ -1,0 +1,69 @@
+// How a study declares its keys.
+#pragma once
+
+#include "solver/case/keys.hpp"
+#include "solver/case/values.hpp"
+
+namespace pumice {
+
+class KeyList {
+ public:
+  enum class Form : std::uint8_t { value, section };
+
+  explicit KeyList(const Node* written) : written_(written) {}
+
+  // The calls that follow `add` refer to the key that it added.
+  template <class Member, class T>
+  KeyList& add(std::string path, Member& member, const value::Type<T>& type, const char* meaning) {
+    keys_.push_back(
+        {std::move(path), type.takes, [&member, parse = type.parse](Node& node) { member = parse(node); }, meaning});
+    return *this;
+  }
+  KeyList& only(Condition condition) {
+    keys_.back().applies = std::move(condition);
+    return *this;
+  }
+  void required(Condition condition = {}) { keys_.back().required = std::move(condition); }
+  void otherwise(const char* yaml) { keys_.back().default_yaml = yaml; }
+
+  // Makes an entry for each name that the user gives in a section, and calls declare(path, entry) for it.
+  template <class Entry, class Declare>
+  void add_named(const std::string& section, std::vector<Entry>& entries, const Declare& declare) {
+    for (const std::string& name : names(section)) entries.emplace_back().name = name;
+    for (Entry& entry : entries) declare(section + '.' + entry.name, entry);
+  }
+
+  // For a key that takes either one value or a section of keys.
+  [[nodiscard]] bool is_written_as(Form form, std::string_view path) const;
+
+  std::vector<Key> take() { return std::move(keys_); }
+
+ private:
+  [[nodiscard]] std::vector<std::string> names(std::string_view section) const;
+
+  const Node* written_;
+  std::vector<Key> keys_;
+};
+
+void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::path& case_folder);
+void add_ordering_key(KeyList& keys, Case& target);
+void add_layout_key(KeyList& keys, Case& target);
+
+struct StudyKeys {
+  const char* name;
+  std::vector<std::string> geometries;  // a case has exactly one of these keys under `geometry`
+  void (*add)(KeyList& keys, Case& target);
+  // Once all are read: refuses keys that contradict each other, and fills in defaults that depend on others.
+  void (*complete)(Case& read);
+};
+
+// In the order of `Study`.
+const std::vector<StudyKeys>& study_keys();
+inline const StudyKeys& keys_of(Study study) { return study_keys().at(static_cast<std::size_t>(study)); }
+
+void add_permeability_keys(KeyList& keys, Case& target);
+void complete_permeability_case(Case& read);
+void add_flow_keys(KeyList& keys, Case& target);
+void complete_flow_case(Case& read);
+
+}  // namespace pumice

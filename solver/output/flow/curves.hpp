@@ -1,0 +1,27 @@
+// A flow's samples over time, as CSV files.
+#pragma once
+
+#include "solver/output/csv_file.hpp"
+#include "solver/output/flow/record.hpp"
+#include "solver/output/folder.hpp"
+
+namespace pumice {
+
+class FlowCurves {
+ public:
+  static std::vector<std::string> file_names();
+
+  FlowCurves(const OutputFolder& folder, const FlowFacts& flow);
+
+  void add(const FlowSample& sample, const FlowProgress& progress);
+  void close();
+
+  // For each opening, or empty if no sample fell in that time.
+  [[nodiscard]] std::vector<OpeningRanges> ranges(double from_s, double to_s) const;
+
+ private:
+  std::vector<std::optional<CsvFile>> files_;  // in the order of their names; absent with nothing to hold
+  std::vector<std::pair<double, std::vector<FlowSample::AtOpening>>> at_openings_;
+};
+
+}  // namespace pumice

@@ -1,0 +1,27 @@
+// From a case's image to a mask in space.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solver/case/case.hpp"
+
+namespace pumice {
+
+struct Sample {
+  std::string name;
+  Mask mask;
+  Placement placement;
+  std::vector<std::string> notes;
+};
+
+// Throws InputError.
+Sample read_image(const Case& input);
+
+// The labels of the case's image within its crop, and their shares.
+std::string describe_labels(const Case& input);
+
+// The lines of a new case's `geometry` section for an image, or for none if the path is empty.
+std::string new_image_lines(const std::filesystem::path& image);
+
+}  // namespace pumice

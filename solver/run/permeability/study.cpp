@@ -1,0 +1,137 @@
+// The permeability study, from a case to its output folder.
+#include "solver/run/study.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <ostream>
+
+#include "solver/output/permeability/result_json.hpp"
+#include "solver/output/permeability/summary.hpp"
+#include "solver/output/sheet.hpp"
+#include "solver/output/slice_picture.hpp"
+#include "solver/run/permeability/field_output.hpp"
+
+namespace pumice {
+namespace {
+
+constexpr const char* kConvergenceName = "convergence.csv";
+constexpr const char* kConvergenceHeader = "axis,steps,permeability_m2,permeability_mD,error\n";
+
+std::string field_stem(Axis axis) { return fmt::format("flow_{}", axis_name(axis)); }
+
+std::vector<std::string> file_names(const Case& input) {
+  std::vector<std::string> names{kConvergenceName};
+  if (input.fields.empty()) return names;
+  for (const Axis axis : input.permeability.axes) {
+    for (const char* ending : {".vti", ".vtu"}) names.push_back(field_stem(axis) + ending);
+  }
+  return names;
+}
+
+std::string convergence_row(const SampleFacts& sample, const Progress& progress) {
+  if (!std::isfinite(progress.permeability_voxel2)) return "";
+  const bool has_error = progress.error && std::isfinite(*progress.error);
+  return fmt::format("{},{},{:.10g},{:.10g},{}\n", axis_name(progress.axis), progress.steps,
+                     sample.m2(progress.permeability_voxel2), sample.millidarcy(progress.permeability_voxel2),
+                     has_error ? fmt::format("{:.4g}", *progress.error) : "");
+}
+
+// The error falls about exponentially from 1. Until it is known, a usual number of steps stands in.
+double share_done(const PermeabilityRecord& record, const Progress& progress) {
+  constexpr double kUsualSteps = 150;
+  const PermeabilityOptions& options = record.options;
+  const auto steps = static_cast<double>(progress.steps);
+  const double by_error = progress.error && *progress.error < 1
+                              ? std::log(*progress.error) / std::log(options.tolerance)
+                              : std::min(steps / kUsualSteps, 0.25);
+  const double of_axis = std::min(1.0, std::max(by_error, steps / static_cast<double>(options.solver.max_steps)));
+  double axes = 0;
+  double axes_done = 0;
+  for (const SampleFacts::Along& along : record.sample.axes) {
+    if (along.axis == progress.axis) axes_done = axes;
+    if (along.paths > 0) ++axes;
+  }
+  return (axes_done + of_axis) / axes;
+}
+
+RunProgress in_words(const PermeabilityRecord& record, const Progress& progress) {
+  return {fmt::format("Solving along {}", axis_name(progress.axis)),
+          fmt::format("{}: step {}, {} mD{}", axis_name(progress.axis), progress.steps,
+                      rounded(record.sample.millidarcy(progress.permeability_voxel2), 4),
+                      progress.error ? ", error " + percent(*progress.error, 2) : ""),
+          share_done(record, progress)};
+}
+
+RunOutcome run_permeability(Run& run) {
+  const Case& input = run.input();
+  PermeabilityRecord record{};
+  record.options = input.permeability;
+  record.viscosity_pa_s = input.viscosity_pa_s;
+  record.pressure_gradient_pa_m = input.pressure_gradient_pa_m;
+
+  Sample loaded = load_sample(input);
+  run.end_reading(record);
+  const PreparedSample sample = prepare(std::move(loaded), input);
+  check_field_output(input, sample.pores.mask().size());
+  record.sample = sample.facts;
+  const OutputFolder& folder = run.begin(record, file_names(input));
+
+  std::string convergence = kConvergenceHeader;
+  PermeabilityObserver study;
+  study.on_progress = [&](const Progress& progress) {
+    convergence += convergence_row(record.sample, progress);
+    run.observer().on_progress(in_words(record, progress));
+  };
+  FieldOutput fields(input, sample, run.backend());
+  if (!input.fields.empty()) {
+    study.frames = input.field_steps.time_median.value_or(0);
+    study.on_frame = [&](const FlowField& flow) { fields.add_frame(flow); };
+    study.on_field = [&](Axis axis, const Cells& cells, const FlowField& flow) {
+      const Stopwatch writing;
+      const std::filesystem::path file = fields.write(folder.staged(field_stem(axis)), cells, flow);
+      record.field_files.push_back({axis, file.filename()});
+      record.seconds.write += writing.seconds();
+      run.observer().on_written();
+    };
+  }
+  record.result = measure_permeability(run.backend(), sample.pores, input.permeability, study);
+  record.seconds.setup += record.result.setup_seconds;
+  record.seconds.solve = record.result.solve_seconds;
+
+  folder.write(kConvergenceName, convergence);
+  run.end(record, record.status(), [&] { return result_json(record); });
+  return {record.status(), summary(record)};
+}
+
+void check_permeability(const Case& input, const PendingBackend& backend, std::ostream& sheet) {
+  const PreparedSample sample = prepare(load_sample(input), input);
+  check_field_output(input, sample.pores.mask().size());
+  sheet << sample_lines(sample.facts);
+  if (input.geometry.is_image()) sheet << labelled("Values", describe_labels(input));
+  sheet << connectivity_table(sample.facts) << '\n'
+        << slice_picture(sample.pores.mask()) << note_lines(sample.facts.notes) << '\n';
+  const DeviceInfo& device = device_of(*backend.get());
+  const MemoryEstimate needed = estimate_memory(device, sample.pores, input.permeability, !input.fields.empty());
+  check_memory(device, needed.host_bytes, needed.device_bytes, sheet);
+}
+
+std::string new_permeability_case(const NewCaseOptions& options) {
+  if (options.unit) throw InputError("--unit is for the surface of a flow. Leave it out, and set `voxel_size`.");
+  return "study: permeability\ngeometry:\n" + new_image_lines(options.geometry) +
+         R"(  # crop: {x: [0, 128], y: [0, 128], z: [0, 128]}
+permeability:
+  axes: [x, y, z]
+  boundaries: sealed    # as in the laboratory; or periodic
+  tolerance: 0.1 %
+  formation_factor: false
+output:
+  fields: [velocity, pressure]    # [] writes none
+)";
+}
+
+}  // namespace
+
+StudyCommands permeability_commands() { return {run_permeability, check_permeability, new_permeability_case}; }
+
+}  // namespace pumice
