@@ -35,6 +35,7 @@ ProgressDisplay::~ProgressDisplay() {
 
 void ProgressDisplay::show(const RunProgress& progress) {
   const double seconds = clock_.seconds();
+  if (!progress.share_done) unestimated_seconds_ = seconds;
   const bool is_new_stage = std::exchange(stage_, progress.stage) != progress.stage;
   if (!is_new_stage && seconds < next_seconds_) return;
   // Lines in a log grow rarer as the run grows longer.
@@ -44,15 +45,16 @@ void ProgressDisplay::show(const RunProgress& progress) {
     return;
   }
 
-  const double done = std::clamp(progress.share_done, 1e-6, 1.0);
-  const std::string left = duration(seconds * (1 - done) / done);
+  const double done = std::clamp(progress.share_done.value_or(0), 1e-6, 1.0);
+  const std::string left =
+      progress.share_done ? "about " + duration((seconds - unestimated_seconds_) * (1 - done) / done) + " left" : "";
   if (!on_terminal_) {
-    std::fputs(fmt::format("{}, about {} left\n", progress.state, left).c_str(), stderr);
+    std::fputs(fmt::format("{}{}{}\n", progress.state, left.empty() ? "" : ", ", left).c_str(), stderr);
     return;
   }
   constexpr int kBarWidth = 16;
   const std::string filled(std::lround(done * kBarWidth), '#');
-  const std::string bar = fmt::format("[{:.<{}}] about {} left  {}", filled, kBarWidth, left, progress.state);
+  const std::string bar = fmt::format("[{:.<{}}] {}  {}", filled, kBarWidth, left, progress.state);
   std::fputs((kWipeLine + bar.substr(0, line_width())).c_str(), stderr);
 }
 

@@ -20,6 +20,7 @@ class ProgressDisplay {
  private:
   bool on_terminal_;
   Stopwatch clock_;
+  double unestimated_seconds_ = 0;
   double next_seconds_ = 0;  // when to show something again
   std::string stage_;        // the last one shown
 };

@@ -23,9 +23,9 @@ struct OutputOptions {
 };
 
 struct RunProgress {
-  std::string stage;  // "Solving along x"
-  std::string state;  // "x: step 40, 1878 mD"
-  double share_done;  // an estimate, of the whole run
+  std::string stage;                 // "Solving along x"
+  std::string state;                 // "x: step 40, 1878 mD"
+  std::optional<double> share_done;  // an estimate, of the time since the last progress that had none
 };
 
 // Any of these may throw to stop the run, which then leaves nothing behind.

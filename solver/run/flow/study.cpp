@@ -96,6 +96,9 @@ RunOutcome run_flow(Run& run) {
     record.result.progress = progress;
     run.observer().on_progress(in_words(flow, progress));
   };
+  observer.on_lead_in = [&](const FlowProgress& progress) {
+    run.observer().on_progress({"Setting the fluid in motion", fmt::format("starting: step {}", progress.steps), {}});
+  };
   observer.on_frame = [&](FlowFrame&& frame) { fields.add_frame(std::move(frame)); };
   Stopwatch clock;
   try {
