@@ -22,7 +22,7 @@ struct OpeningFacts {
 };
 
 // The scales of the Reynolds and Womersley numbers.
-struct FlowScales {
+struct SimilarityScales {
   double length_m = 0;
   double viscosity_m2_s = 0;
   std::optional<double> mean_speed_m_s{};  // of the main inflow
@@ -44,7 +44,7 @@ struct FlowFacts {
   std::vector<OpeningFacts> openings;  // these three are in the order of a FlowSample's
   std::vector<std::string> walls;
   std::vector<std::string> probes;
-  FlowScales scales;
+  SimilarityScales scales;
   FlowPlan plan{};
   std::vector<std::string> notes;
 };

@@ -10,7 +10,7 @@ Json list(const Vector3& vector) { return {vector[kX], vector[kY], vector[kZ]}; 
 
 void add_facts(Json& json, const FlowFacts& flow) {
   json["geometry"] = {{"name", flow.name}, {"size", flow.size}, {"spacing", flow.spacing_m}};
-  const FlowScales& scales = flow.scales;
+  const SimilarityScales& scales = flow.scales;
   json["reynolds"] = {{"mean", scales.mean_speed_m_s ? Json(scales.reynolds(*scales.mean_speed_m_s)) : Json()},
                       {"peak", scales.reynolds(scales.peak_speed_m_s)},
                       {"length", scales.length_m}};

@@ -25,7 +25,7 @@ std::string headings(std::string_view label, const std::vector<std::string>& nam
 }
 
 std::string scale_lines(const FlowFacts& flow) {
-  const FlowScales& scales = flow.scales;
+  const SimilarityScales& scales = flow.scales;
   const auto reynolds = [&](double speed_m_s) { return rounded(scales.reynolds(speed_m_s), 3); };
   std::string text = reynolds(scales.mean_speed_m_s.value_or(scales.peak_speed_m_s));
   if (scales.mean_speed_m_s && flow.plan.period_s)

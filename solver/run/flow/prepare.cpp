@@ -68,8 +68,8 @@ double length_scale_m(const Case& input, const CaseGeometry& geometry, const Ope
                                    [&](Axis axis) { return std::pair(geometry.flow.periodic[axis], extent_m[axis]); })];
 }
 
-FlowScales scales_of(const Case& input, const CaseGeometry& geometry, const PreparedFlow& flow) {
-  FlowScales scales{.peak_speed_m_s = flow.facts.plan.expected_peak_speed_m_s};
+SimilarityScales scales_of(const Case& input, const CaseGeometry& geometry, const PreparedFlow& flow) {
+  SimilarityScales scales{.peak_speed_m_s = flow.facts.plan.expected_peak_speed_m_s};
   // The main opening has the largest inflow, or with none the largest area.
   const Opening* main = nullptr;
   std::pair<double, double> largest{};

@@ -64,7 +64,7 @@ void conclude(FlowRecord& record, const Case& input, const PreparedFlow& flow, c
     record.status = Status::not_converged;
     record.notes.push_back(why_not_converged(stop, result.progress));
   }
-  if (result.means && (flow.facts.plan.period_s || input.flow.means_from_s)) {
+  if (result.means && (result.progress.cycles > 0 || input.flow.means_from_s)) {
     record.reports_means = true;
     record.ranges = curves.ranges(result.means->from_s, result.means->to_s);
   }
