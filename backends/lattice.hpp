@@ -40,6 +40,7 @@ struct Boundary {
 // What a lattice shares with the kernels that drive and observe its boundary.
 struct BoundaryBuffers {
   Buffer<LinkSource> sources;  // by driven link; 0 at first
+  Buffer<float> corrections;   // by link: added to what returns, from take_corrections on; 0 at first
   Buffer<float> sent;          // by outlet link: in the two steps of the last pair
   Buffer<CellState> watched;   // as they were in the middle of the last pair
   Buffer<float> exchanged;     // by link: sent plus returned in the last step, once read_states has been called
@@ -87,6 +88,9 @@ class Lattice {
 
   [[nodiscard]] BoundaryBuffers& boundary() { return boundary_; }
 
+  // Call it after read_states and any change to the corrections, before the next step.
+  virtual void take_corrections() {}
+
   // See kernels/records.h. Without a curve, which is how a lattice starts, the relaxation time holds everywhere.
   void set_rate_curve(Buffer<float> curve) { rate_curve_ = std::move(curve); }
 
@@ -122,10 +126,12 @@ class Lattice {
   Lattice(Backend& backend, const Boundary* boundary) {
     if (boundary == nullptr) return;
     boundary_ = {{backend, boundary->driven},
+                 {backend, boundary->links.size()},
                  {backend, 2 * boundary->outlets},
                  {backend, boundary->watched.size()},
                  {backend, boundary->links.size()}};
     boundary_.sources.clear();
+    boundary_.corrections.clear();
     boundary_.exchanged.clear();
   }
 

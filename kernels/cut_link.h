@@ -10,6 +10,7 @@ struct CutLinkData {
   u32 outlets;
   u32 driven;
   GLOBAL const struct LinkSource* sources;
+  GLOBAL const float* corrections;
   GLOBAL float* sent;
   GLOBAL float* exchanged;
 };
@@ -17,10 +18,10 @@ struct CutLinkData {
 // `step` is 0 or 1 within a pair, and `clock` is the time at which the link is met.
 FUNCTION real serve_cut_link(const struct CutLinkData data, u32 link, u32 step, float clock, real sent,
                              real reflected) {
-  real returned = reflected;
+  real returned = reflected + data.corrections[link];
   if (link < data.driven) {
     const struct LinkSource source = data.sources[link];
-    returned = (link < data.outlets ? 0 : reflected) + (source.value + source.slope * clock);
+    returned = (link < data.outlets ? 0 : returned) + (source.value + source.slope * clock);
     if (link < data.outlets) data.sent[2 * link + step] = (float)sent;
   }
   if (step == 1) data.exchanged[link] = (float)(sent + returned);

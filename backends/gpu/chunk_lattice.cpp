@@ -45,7 +45,15 @@ class ChunkLattice final : public Lattice {
         seam_grid_{divide_up(layout_.seam_batch_count() * kBatchCells, kSeamThreads), kSeamThreads,
                    kSeamThreads * sizeof(PairSums)},
         populations_(backend, layout_.position_count() * layout_.directions * storage_bytes(options.precision)),
-        group_sums_(backend, chunk_grid_.groups + seam_grid_.groups) {}
+        group_sums_(backend, chunk_grid_.groups + seam_grid_.groups),
+        corrections_(backend, layout_.tile_walls.size()) {
+    corrections_.clear();
+  }
+
+  void take_corrections() override {
+    backend_.launch_array(kernel("sort_corrections"), corrections_.size(), boundary().corrections,
+                          layout_.tile_wall_links, corrections_);
+  }
 
   void connect(std::span<const IrregularLink> links) override {
     set_streamed(streamed_inside_, true);
@@ -140,7 +148,7 @@ class ChunkLattice final : public Lattice {
     const BoundaryBuffers& cut = boundary();
     backend_.launch_array(kernel("serve_seam_walls"), layout_.seam_walls.size(), populations_, layout_.seam_walls, step,
                           static_cast<float>(dynamics.clock + step + 0.5), static_cast<u32>(cut.sent.size() / 2),
-                          static_cast<u32>(cut.sources.size()), cut.sources, cut.sent, cut.exchanged);
+                          static_cast<u32>(cut.sources.size()), cut.sources, cut.corrections, cut.sent, cut.exchanged);
   }
 
   const Buffer<CellIndex>& cell_at_position() {
@@ -155,7 +163,7 @@ class ChunkLattice final : public Lattice {
   template <class... Values>
   void launch_on_chunks(std::string_view name, const Values&... values) {
     backend_.launch(kernel(name), chunk_grid_, populations_, layout_.chunks, layout_.eight_links, layout_.more_links,
-                    layout_.tile_walls, values...);
+                    layout_.tile_walls, corrections_, values...);
   }
 
   void swap_irregular_links() { backend_.launch_array(kernel("swap_slots"), swaps_.size(), populations_, swaps_); }
@@ -205,6 +213,7 @@ class ChunkLattice final : public Lattice {
   Buffer<SlotSwap> swaps_;
   Buffer<CellIndex> cell_at_position_;
   Buffer<PairSumArray> group_sums_;
+  Buffer<float> corrections_;  // by tile wall
   // Whether the links have been swapped since the last collision: those inside the chunks, and all others.
   bool streamed_inside_ = true;
   bool streamed_between_ = true;

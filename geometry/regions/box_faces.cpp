@@ -110,7 +110,7 @@ Mask with_extensions(Mask inside, const Padding& padding, const FaceQuery& faces
 std::vector<BoxFace> bounding_faces(const Periodic& periodic) {
   std::vector<BoxFace> faces;
   for (const Axis axis : kAxes) {
-    if (!periodic[axis]) faces.insert(faces.end(), {{axis, 0}, {axis, 1}});
+    for (int side = 0; side < 2 && !periodic[axis]; ++side) faces.push_back({axis, side});
   }
   return faces;
 }

@@ -9,5 +9,6 @@ namespace pumice::kernels {
 // The records come first.
 #include "kernels/flow/gauges.h"
 #include "kernels/flow/outlets.h"
+#include "kernels/flow/walls.h"
 
 }  // namespace pumice::kernels

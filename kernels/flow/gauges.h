@@ -57,16 +57,16 @@ ARRAY_KERNEL(sum_keyed_terms, GLOBAL const struct KeyedTerm* terms, u64 count, G
 }
 
 // For each wall: the momentum that its links exchange, Ladd (1994), J. Fluid Mech. 271, 285.
-ARRAY_KERNEL(sum_wall_forces, GLOBAL const struct ForceLink* links, u64 count, GLOBAL const float* exchanged,
-             GLOBAL const float* components, GLOBAL i64* sums) {
+ARRAY_KERNEL(sum_wall_forces, GLOBAL const struct WallLink* links, u64 count, GLOBAL const float* exchanged,
+             GLOBAL const struct LinkWeights* by_direction, GLOBAL i64* sums) {
   FOR_EACH (item) {
     double values[4] = {0, 0, 0, 0};
     const u64 end = (item + 1) * kTermsPerItem < count ? (item + 1) * kTermsPerItem : count;
     for (u64 i = item * kTermsPerItem; i < end; ++i) {
-      const struct ForceLink link = links[i];
+      const struct WallLink link = links[i];
       if (link.wall == kNoWall) continue;
       UNROLL
-      for (int a = 0; a < 3; ++a) values[a] += components[3 * link.direction + a] * exchanged[i];
+      for (int a = 0; a < 3; ++a) values[a] += by_direction[link.direction].step[a] * exchanged[i];
       if (i + 1 == end || links[i + 1].wall != link.wall) hand_in(sums, link.wall, values);
     }
   }

@@ -47,7 +47,10 @@ struct Extremes {
   i64 minus_density;
 };
 
-struct ForceLink {
+struct __attribute__((aligned(16))) WallLink {
+  u32 cell;
+  u32 behind;  // the cell itself if there is none
+  struct LinkShares shares;
   u16 wall;  // kNoWall for an opening
   u16 direction;
 };

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "geometry/adjacency.hpp"
 #include "platform/errors.hpp"
 #include "solver/sampling/stencils.hpp"
 
@@ -26,11 +25,11 @@ void append_terms(const Stencils& stencils, std::size_t first_key, std::vector<k
 
 }  // namespace
 
-Gauges::Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowBoundary& boundary)
+Gauges::Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const Walls& walls)
     : backend_(backend),
+      walls_(walls),
       openings_(region.openings.size()),
       probes_(setup.probes_m.size()),
-      wall_areas_m2_(region.walls.size()),
       states_(backend, region.cells().count()),
       extremes_(backend, 1),
       keyed_sums_(backend, 4 * (region.walls.size() + openings_ + probes_)) {
@@ -44,23 +43,6 @@ Gauges::Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setu
   }
   append_terms(probes, region.walls.size() + openings_, terms);
   keyed_terms_ = Buffer<kernels::KeyedTerm>(backend, terms);
-
-  const int directions = region.cells().linking().directions;
-  std::vector<float> components;
-  std::vector<Vector3> link_areas;
-  for (int q = 0; q < directions; ++q) {
-    for (const Axis axis : kAxes) components.push_back(static_cast<float>(component(q, axis)));
-    link_areas.push_back(6 * weight_in(directions, q) * std::pow(region.placement.voxel_size_m, 2) *
-                         to_vector(neighbour_of({}, q)));
-  }
-  components_ = Buffer<float>(backend, components);
-  HostArray<kernels::ForceLink> links(region.links.size());
-  for (std::size_t i = 0; i < links.size(); ++i) {
-    const CutLink& link = region.links[boundary.region_link[i]];
-    links[i] = {link.is_opening ? u16{kernels::kNoWall} : link.part, link.direction};
-    if (!link.is_opening) wall_areas_m2_[link.part] += link_areas[link.direction];
-  }
-  force_links_ = Buffer<kernels::ForceLink>(backend, links);
 
   const Stencils wall = wall_stencils(region);
   first_wall_term_ = Buffer<u32>(backend, wall.first);
@@ -79,8 +61,8 @@ LatticeHealth Gauges::measure(const Buffer<float>& exchanged, const LatticeUnits
   const auto dissipation = backend_.sum(kernels::sum_dissipation, states_.size(), states_);
   backend_.run(kernels::sum_keyed_terms, divide_up(keyed_terms_.size(), kernels::kTermsPerItem), keyed_terms_,
                keyed_terms_.size(), states_, keyed_sums_);
-  backend_.run(kernels::sum_wall_forces, divide_up(force_links_.size(), kernels::kTermsPerItem), force_links_,
-               force_links_.size(), exchanged, components_, keyed_sums_);
+  backend_.run(kernels::sum_wall_forces, divide_up(walls_.links.size(), kernels::kTermsPerItem), walls_.links,
+               walls_.links.size(), exchanged, walls_.by_direction, keyed_sums_);
   std::vector<i64> sums(keyed_sums_.size());
   keyed_sums_.read(sums);
   kernels::Extremes extremes{};
@@ -93,7 +75,7 @@ LatticeHealth Gauges::measure(const Buffer<float>& exchanged, const LatticeUnits
   };
   const auto pressure_pa = [&](std::size_t key) { return value(sums[4 * key + 3]) / 3 * units.stress(); };
   std::size_t key = 0;
-  sample.wall_forces_n.resize(wall_areas_m2_.size());
+  sample.wall_forces_n.resize(walls_.areas_m2.size());
   sample.openings.resize(openings_);
   sample.probes.resize(probes_);
   for (Vector3& force : sample.wall_forces_n) force = units.force() * vector(key++);
@@ -113,8 +95,8 @@ LatticeHealth Gauges::measure(const Buffer<float>& exchanged, const LatticeUnits
 void Gauges::add_pressure(double offset_pa, FlowSample& sample) const {
   for (auto& opening : sample.openings) opening.pressure_pa += offset_pa;
   for (auto& probe : sample.probes) probe.pressure_pa += offset_pa;
-  for (std::size_t wall = 0; wall < wall_areas_m2_.size(); ++wall)
-    sample.wall_forces_n[wall] += offset_pa * wall_areas_m2_[wall];
+  for (std::size_t wall = 0; wall < walls_.areas_m2.size(); ++wall)
+    sample.wall_forces_n[wall] += offset_pa * walls_.areas_m2[wall];
 }
 
 FrameSums Gauges::make_sums(bool with_cells) const {

@@ -1,10 +1,9 @@
 // Measures a flow on its device, from the states of its cells.
 #pragma once
 
-#include "kernels/flow/arrays.hpp"
-#include "solver/flow/flow_boundary.hpp"
 #include "solver/flow/measures.hpp"
 #include "solver/flow/time_step.hpp"
+#include "solver/flow/walls.hpp"
 
 namespace pumice {
 
@@ -26,7 +25,7 @@ struct FrameSums {
 // Its arguments must outlive it.
 class Gauges {
  public:
-  Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowBoundary& boundary);
+  Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const Walls& walls);
 
   [[nodiscard]] Buffer<CellState>& states() { return states_; }
 
@@ -45,15 +44,13 @@ class Gauges {
 
  private:
   Backend& backend_;
+  const Walls& walls_;
   std::size_t openings_;
   std::size_t probes_;
-  std::vector<Vector3> wall_areas_m2_;  // of the links, as vectors
   Buffer<CellState> states_;
   Buffer<float> kept_velocity_;
   Buffer<kernels::Extremes> extremes_;
   Buffer<kernels::KeyedTerm> keyed_terms_;  // the walls have the first keys, then the openings and the probes
-  Buffer<kernels::ForceLink> force_links_;
-  Buffer<float> components_;
   Buffer<i64> keyed_sums_;
   Buffer<u32> first_wall_term_;
   Buffer<kernels::WallTerm> wall_terms_;

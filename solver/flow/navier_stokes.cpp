@@ -50,9 +50,10 @@ NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const Flo
       scales_(scales),
       boundary_(std::make_unique<FlowBoundary>(region, setup)),
       lattice_(make_lattice(backend, region, setup, *boundary_)),
+      walls_(backend, region, *boundary_),
       inlets_(region, setup, *boundary_, scales.viscosity_pa_s / setup.density_kg_m3),
       outlets_(backend, region, setup, *boundary_, scales.period_s),
-      gauges_(backend, region, setup, *boundary_),
+      gauges_(backend, region, setup, walls_),
       interval_s_(interval_for(scales)),
       lead_in_(setup.initial || boundary_->lattice.driven == 0
                    ? 0
@@ -109,7 +110,7 @@ bool NavierStokes::advance(double limit_s) {
     const double middle = dynamics_.clock + 1;
     set_force(from.time_s + (middle - 0.5) * units_.time_s);
     lattice_->advance(dynamics_, 1);
-    outlets_.serve(lattice_->boundary(), middle + 1, first_inflow + inflow_slope * middle);
+    outlets_.serve(lattice_->boundary(), walls_, middle + 1, first_inflow + inflow_slope * middle);
     expected_mass_ += 2 * (first_inflow + inflow_slope * middle);
   }
   const bool is_on_sample = pairs_done_ == pairs_;
@@ -125,7 +126,9 @@ bool NavierStokes::advance(double limit_s) {
   if (!is_on_sample) return false;
   return_lost_mass(2 * pairs_);
   outlets_.follow_drops(std::min(1.0, 2.0 * pairs_ / (kDropSteps * scales_.edge_cells)));
+  const int shortenings = shortenings_;
   shorten_if_needed(before);
+  walls_.correct(backend_, gauges_.states(), dynamics_, shortenings_ == shortenings ? 0.5 : 1, *lattice_);
   return true;
 }
 

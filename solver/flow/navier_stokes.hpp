@@ -50,6 +50,7 @@ class NavierStokes {
   const FlowScales& scales_;
   std::unique_ptr<FlowBoundary> boundary_;  // only while it is built
   std::unique_ptr<Lattice> lattice_;
+  Walls walls_;
   Inlets inlets_;
   Outlets outlets_;
   Gauges gauges_;

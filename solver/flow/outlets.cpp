@@ -4,28 +4,6 @@
 #include "solver/flow/windkessels.hpp"
 
 namespace pumice {
-namespace {
-
-// The collision's own populations are linear in the density and the stress.
-template <int directions>
-std::vector<kernels::LinkWeights> link_weights() {
-  using P = Physics<double, double, directions>;
-  std::vector<kernels::LinkWeights> parts(directions);
-  for (int k = 0; k < 3 * directions; ++k) parts[k / 3].step[k % 3] = static_cast<float>(component(k / 3, k % 3));
-  for (int k = 0; k < 7; ++k) {
-    constexpr double kSmall = 1e-9;
-    const double at_rest[3] = {};
-    double stress[6] = {};
-    if (k < 6) stress[k] = kSmall;
-    double f[directions];
-    P::gaussian_populations({k < 6 ? 0 : kSmall, {}}, at_rest, stress, f);
-    for (int q = 0; q < directions; ++q)
-      (k < 6 ? parts[q].flux[k] : parts[q].density) = static_cast<float>(f[q] / kSmall);
-  }
-  return parts;
-}
-
-}  // namespace
 
 Outlets::Outlets(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowBoundary& boundary,
                  std::optional<double> period_s)
@@ -58,8 +36,6 @@ Outlets::Outlets(Backend& backend, const FlowRegion& region, const FlowSetup& se
   }
   on_device_ = Buffer<kernels::Outlet>(backend, outlets_);
   links_ = Buffer<kernels::OutletLink>(backend, links);
-  link_weights_ = Buffer<kernels::LinkWeights>(
-      backend, region.cells().linking().directions == kD3Q19 ? link_weights<kD3Q19>() : link_weights<kD3Q27>());
   flows_ = Buffer<i64>(backend, outlets_.size() * kernels::kFlowParts);
   flows_.clear();
 }
@@ -96,9 +72,9 @@ void Outlets::drive(const Moment& from, const Moment& to, int steps, const Latti
   on_device_.write(outlets_);
 }
 
-void Outlets::serve(BoundaryBuffers& lattice, double clock, double inflow) {
+void Outlets::serve(BoundaryBuffers& lattice, const Walls& walls, double clock, double inflow) {
   if (outlets_.empty()) return;
-  backend_.run(kernels::serve_outlet_links, links_.size(), links_, on_device_, link_weights_, lattice.watched,
+  backend_.run(kernels::serve_outlet_links, links_.size(), links_, on_device_, walls.by_direction, lattice.watched,
                lattice.sent, lattice.sources, flows_);
   backend_.run(kernels::control_outlets, 1, on_device_, outlets_.size(), flows_, clock, inflow);
 }

@@ -1,9 +1,9 @@
 // The outlets of a flow. The device serves them each pair of steps, and the host looks in at each sample.
 #pragma once
 
-#include "kernels/flow/arrays.hpp"
 #include "solver/flow/inlets.hpp"
 #include "solver/flow/measures.hpp"
+#include "solver/flow/walls.hpp"
 
 namespace pumice {
 
@@ -17,7 +17,7 @@ class Outlets {
   void drive(const Moment& from, const Moment& to, int steps, const LatticeUnits& units);
 
   // After each pair. The clock and the inflow are those in its middle.
-  void serve(BoundaryBuffers& lattice, double clock, double inflow);
+  void serve(BoundaryBuffers& lattice, const Walls& walls, double clock, double inflow);
 
   // Fetches the state from the device. `openings` has each opening's pressure as the lattice has it, and gets the
   // outlets' flows. Returns what turns the lattice's pressures into the true ones.
@@ -54,7 +54,6 @@ class Outlets {
   std::vector<kernels::Outlet> outlets_;
   Buffer<kernels::Outlet> on_device_;
   Buffer<kernels::OutletLink> links_;
-  Buffer<kernels::LinkWeights> link_weights_;
   Buffer<i64> flows_;
 };
 

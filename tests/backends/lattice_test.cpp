@@ -69,8 +69,9 @@ class Trial {
     mass.values.clear();
     lattice->advance(dynamics_, 1);
     sent_moments(*lattice, domain_.cells);
-    lattice->advance_and_measure(dynamics_, nothing_added, mass);
-    lattice->advance(dynamics_, kPairsTaken - 2);
+    const bool measured = model_of(collision_).creeping;
+    if (measured) lattice->advance_and_measure(dynamics_, nothing_added, mass);
+    lattice->advance(dynamics_, kPairsTaken - (measured ? 2 : 1));
     return state_of(*lattice, domain_.cells);
   }
 

@@ -9,4 +9,5 @@ enum { kDirections = kD3Q19 };
 #include "kernels/flow/records.h"
 #include "kernels/flow/outlets.h"
 #include "kernels/flow/gauges.h"
+#include "kernels/flow/walls.h"
 // clang-format on

@@ -1,9 +1,9 @@
 // What the boundary needs between the passes.
 
 ARRAY_KERNEL(serve_seam_walls, GLOBAL storage* populations, GLOBAL const struct SeamWall* RESTRICT walls, u32 step,
-             float clock, u32 outlets, u32 driven, GLOBAL const struct LinkSource* sources, GLOBAL float* sent,
-             GLOBAL float* exchanged) {
-  const struct CutLinkData data = {outlets, driven, sources, sent, exchanged};
+             float clock, u32 outlets, u32 driven, GLOBAL const struct LinkSource* sources,
+             GLOBAL const float* corrections, GLOBAL float* sent, GLOBAL float* exchanged) {
+  const struct CutLinkData data = {outlets, driven, sources, corrections, sent, exchanged};
   FOR_EACH (i) {
     const struct SeamWall wall = walls[i];
     const real own = from_storage(populations[wall.slot]);
@@ -13,6 +13,10 @@ ARRAY_KERNEL(serve_seam_walls, GLOBAL storage* populations, GLOBAL const struct 
     const real reflected = bounced(wall.shares, own, unswapped ? there : here, unswapped ? here : there);
     populations[wall.slot] = to_storage(serve_cut_link(data, wall.link, step, clock, own, reflected));
   }
+}
+
+ARRAY_KERNEL(sort_corrections, GLOBAL const float* by_link, GLOBAL const u32* wall_links, GLOBAL float* by_tile_wall) {
+  FOR_EACH (i) by_tile_wall[i] = by_link[wall_links[i]];
 }
 
 // `slots` is [direction][cell]: where the seam pass will find what arrives.

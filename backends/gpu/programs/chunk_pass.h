@@ -68,22 +68,26 @@ FUNCTION void stream_in_tile(LOCAL storage* tile, struct ThreadLinks* links, u32
 }
 
 // Follows the streaming, and returns what was sent plus what returns.
-FUNCTION real bounce_in_tile(LOCAL storage* tile, const struct TileWall wall) {
+FUNCTION real bounce_in_tile(LOCAL storage* tile, const struct TileWall wall, float correction) {
   const real sent = from_storage(tile[wall.slot]);
   if (wall.behind_slot == wall.slot) return 2 * sent;
   const u32 back_slot =
       wall.slot / kBatchCells % kDirections % 2 == 1 ? wall.slot + kBatchCells : wall.slot - kBatchCells;
-  const real returned = bounced(wall.shares, sent, from_storage(tile[back_slot]), from_storage(tile[wall.behind_slot]));
+  const real returned =
+      correction + bounced(wall.shares, sent, from_storage(tile[back_slot]), from_storage(tile[wall.behind_slot]));
   tile[wall.slot] = to_storage(returned);
   return sent + returned;
 }
 
 // Leaves the tile ready for every thread. PoCL takes minutes to compile barriers that stand under a condition.
 FUNCTION void stream_and_bounce(LOCAL storage* tile, struct ThreadLinks* links, const struct Chunk chunk,
-                                GLOBAL const struct TileWall* RESTRICT walls, bool wanted) {
+                                GLOBAL const struct TileWall* RESTRICT walls, GLOBAL const float* RESTRICT corrections,
+                                bool wanted) {
   if (wanted) stream_in_tile(tile, links, chunk.cells);
   BARRIER();
-  for (u32 i = THREAD_ID; wanted && i < chunk.walls; i += GROUP_SIZE) bounce_in_tile(tile, walls[chunk.first_wall + i]);
+  for (u32 i = chunk.first_wall + THREAD_ID; wanted && i < chunk.first_wall + chunk.walls; i += GROUP_SIZE) {
+    bounce_in_tile(tile, walls[i], corrections[i]);
+  }
   BARRIER();
 }
 
@@ -101,7 +105,8 @@ FUNCTION struct Collided collide_in_tile(LOCAL storage* tile, u32 cell, const st
 
 #define CHUNK_PARAMETERS                                                                                             \
   GLOBAL storage *populations, GLOBAL const struct Chunk *RESTRICT chunks, GLOBAL const uint4 *RESTRICT eight_links, \
-      GLOBAL const more_links_word *RESTRICT more_links, GLOBAL const struct TileWall *RESTRICT walls
+      GLOBAL const more_links_word *RESTRICT more_links, GLOBAL const struct TileWall *RESTRICT walls,               \
+      GLOBAL const float *RESTRICT corrections
 
 // `streamed` says that stream_chunks has already done the first step's streaming.
 FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relaxation rates,
@@ -120,11 +125,14 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
     const u32 cell = cell_of_round(round);
     added[round] = measured && cell < chunk.cells ? added_density[piece[cell]] : -0.0f;
   }
-  for (u32 i = THREAD_ID * 4; i < chunk.walls; i += GROUP_SIZE * 4) PREFETCH(walls + chunk.first_wall + i);
+  for (u32 i = THREAD_ID * 4; i < chunk.walls; i += GROUP_SIZE * 4) {
+    PREFETCH(walls + chunk.first_wall + i);
+    PREFETCH(corrections + chunk.first_wall + i);
+  }
   finish_tile_load();
 
   struct Tally tally = {0};
-  stream_and_bounce(tile, &links, chunk, walls, !streamed);
+  stream_and_bounce(tile, &links, chunk, walls, corrections, !streamed);
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.cells) continue;
@@ -138,7 +146,7 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
     if (measured && cell_of_round(round) < chunk.inner_cells) pieces[round] = piece[cell_of_round(round)];
   }
   BARRIER();
-  stream_and_bounce(tile, &links, chunk, walls, true);
+  stream_and_bounce(tile, &links, chunk, walls, corrections, true);
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.inner_cells) continue;
@@ -158,15 +166,15 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
 
 CHUNK_KERNEL(chunk_pass, CHUNK_PARAMETERS, u32 streamed, struct Relaxation rates,
              GLOBAL const float* RESTRICT rate_curve) {
-  pass_over_chunk(populations, chunks, eight_links, more_links, walls, streamed, rates, rate_curve, false, 0, 0, 0, 0,
-                  0, 0, local_memory);
+  pass_over_chunk(populations, chunks, eight_links, more_links, walls, corrections, streamed, rates, rate_curve, false,
+                  0, 0, 0, 0, 0, 0, local_memory);
 }
 
 #if CREEPING
 CHUNK_KERNEL(measured_chunk_pass, CHUNK_PARAMETERS, u32 streamed, struct Relaxation rates,
              GLOBAL const float* RESTRICT rate_curve, MEASURE_PARAMETERS) {
-  pass_over_chunk(populations, chunks, eight_links, more_links, walls, streamed, rates, rate_curve, true, piece,
-                  added_density, mass, mass_scale, group_sums, chunk_count, local_memory);
+  pass_over_chunk(populations, chunks, eight_links, more_links, walls, corrections, streamed, rates, rate_curve, true,
+                  piece, added_density, mass, mass_scale, group_sums, chunk_count, local_memory);
 }
 #endif
 
@@ -181,7 +189,7 @@ CHUNK_KERNEL(stream_chunks, CHUNK_PARAMETERS, GLOBAL const u32* wall_links, GLOB
   stream_in_tile((LOCAL storage*)local_memory, &links, chunk.cells);
   BARRIER();
   for (u32 i = chunk.first_wall + THREAD_ID; i < chunk.first_wall + chunk.walls; i += GROUP_SIZE) {
-    exchanged[wall_links[i]] = (float)bounce_in_tile((LOCAL storage*)local_memory, walls[i]);
+    exchanged[wall_links[i]] = (float)bounce_in_tile((LOCAL storage*)local_memory, walls[i], corrections[i]);
   }
   store_tile(home, local_memory, tile_words(chunk));
 }
