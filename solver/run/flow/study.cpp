@@ -33,11 +33,12 @@ RunProgress in_words(const PreparedFlow& flow, const FlowProgress& progress) {
   const std::optional<double>& period_s = flow.facts.plan.period_s;
   const double by_steps =
       stop.max_steps ? static_cast<double>(progress.steps) / static_cast<double>(*stop.max_steps) : 0;
+  const double done = std::max(by_steps, share_done(stop, period_s.value_or(1), progress));
   return {
       "Solving",
       fmt::format("{}{:.4g} s, step {}{}", period_s ? fmt::format("cycle {}: ", progress.cycles + 1) : "",
                   progress.time_s, progress.steps, progress.change ? ", change " + percent(*progress.change, 2) : ""),
-      std::max(by_steps, share_done(stop, period_s.value_or(1), progress))};
+      progress.time_s > 0 ? std::optional(done) : std::nullopt};
 }
 
 std::string why_not_converged(const StopRule& stop, const FlowProgress& progress) {

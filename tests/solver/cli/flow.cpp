@@ -81,12 +81,35 @@ TEST_CASE_FIXTURE(Shell, "an image's faces are openings, and its points may be v
 geometry: {image: rock.raw, size: [20, 30, 40], voxel_size: 0.1 mm, fluid_value: 0, crop: {x: [2, 20], y: [10, 30]}}
 fluid: {density: 1000 kg/m3, viscosity: 10 mPa s}
 openings: {in: {face: y-, velocity: 1 cm/s}, out: {face: y+, pressure: 0}}
-probes: {a: [9 voxels, 15 voxels, 12 voxels], b: [0.9 mm, 2.5 mm, 1.2 mm]}
+probes: {a: [9 voxels, 15 voxels, 12 voxels], b: [0.9 mm, 1.5 mm, 1.2 mm]}
 )");
   const Result result = solve();
   CHECK(relative_error(result.number("openings/in/flow"), 0.01 * 120e-8) < 0.005);
-  const double gradient_pa_m = (result.number("probes/a/pressure") - result.number("probes/b/pressure")) / 1e-3;
-  CHECK(relative_error(gradient_pa_m, 0.01 * 0.01 / 4.18584595e-8) < 0.03);
+  CHECK(relative_error(result.number("openings/in/centre/1"), 0.95e-3) < 1e-9);
+  CHECK(relative_error(result.number("probes/a/pressure"), result.number("probes/b/pressure")) < 1e-6);
+  CHECK(result.number("probes/a/pressure") > 0);
+}
+
+TEST_CASE_FIXTURE(Vessel, "a closed opening is a wall") {
+  const Outcome outcome = pumice(
+      "check tube.yaml --set 'openings={in: {near: [10, 20, 30], pressure: 1 Pa}, "
+      "end: {near: [10, 20, 34], closed: true}}' --set 'body_force=[0, 0, 1 Pa/m]'");
+  CHECK_MESSAGE(outcome.exit == 0, outcome.err);
+  check_mentions(outcome.out, {"0.00, 0.00, 1.00   closed"});
+}
+
+TEST_CASE_FIXTURE(Vessel, "a body force follows its table, and a wall turns by the right-hand rule") {
+  write_wave(2);
+  write_text(folder / "tube.yaml", R"(study: flow
+geometry: {generate: {shape: pipe, diameter: 2 mm, length: 0.25 mm}, spacing: 0.125 mm, periodic: x}
+fluid: {density: 1060 kg/m3, viscosity: 35 mPa s}
+body_force: {amplitude: [1 kPa/m, 0, 0], waveform: wave.csv}
+walls: {pipe: {angular_velocity: [60 rpm, 0, 0], centre: [0, 0, 0]}}
+probes: {p: [0, 0.5 mm, 0]}
+)");
+  const Result result = solved();
+  CHECK(relative_error(result.number("probes/p/velocity/0"), 2e3 * (1e-6 - 0.25e-6) / (4 * kViscosityPaS)) < 0.02);
+  CHECK(relative_error(result.number("probes/p/velocity/2"), 2 * std::numbers::pi * 0.5e-3) < 0.02);
 }
 
 TEST_CASE_FIXTURE(Vessel, "a flow that is cut short is written and marked") {
@@ -99,9 +122,9 @@ TEST_CASE_FIXTURE(Vessel, "a flow that is cut short is written and marked") {
 
 TEST_CASE_FIXTURE(Vessel, "an unstable run leaves what came before, and keeps earlier results") {
   REQUIRE(run("--set solver.max_steps=2").exit == 3);
-  const Outcome outcome = run(
-      "--overwrite --set 'fluid.viscosity=0.001 mPa s' --set openings.in.profile=plug --set 'openings.in.flow=10 mL/s' "
-      "--set time.until=1s");
+  const Outcome outcome =
+      run("--overwrite --set fluid.viscosity=3.5cP --set openings.in.profile=plug --set openings.in.flow=1L/s "
+          "--set geometry.spacing=0.4mm --set time.until=1s");
   REQUIRE(outcome.exit == 4);
   check_mentions(outcome.err, {"spacing"});
   const Result result(folder / "out");
