@@ -40,7 +40,7 @@ struct Boundary {
 // What a lattice shares with the kernels that drive and observe its boundary.
 struct BoundaryBuffers {
   Buffer<LinkSource> sources;  // by driven link; 0 at first
-  Buffer<float> corrections;   // by link: added to what returns, from take_corrections on; 0 at first
+  Buffer<float> corrections;   // by link: added to what returns; 0 at first, and where no cell is behind
   Buffer<float> sent;          // by outlet link: in the two steps of the last pair
   Buffer<CellState> watched;   // as they were in the middle of the last pair
   Buffer<float> exchanged;     // by link: sent plus returned in the last step, once read_states has been called

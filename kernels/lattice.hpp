@@ -44,8 +44,11 @@ constexpr CollisionModel model_of(Collision collision) {
 
 template <class real, class scalar = real, int directions = kD3Q19>
 struct Physics {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"  // the text must find these, and not the host's
   enum { kDirections = directions };
 #include "kernels/lattice_size.h"
+#pragma GCC diagnostic pop
 #include "kernels/physics.h"
 
   template <Collision model>

@@ -75,7 +75,7 @@ FlowGeometry flow_geometry(const BoxShape& box);
 struct OpeningChoice {
   std::string name;                // for messages
   std::vector<std::size_t> found;  // indices of found openings: one, or several on one face
-  // By default none for a box or an image, and else 4 cells, or fewer if something is in the way.
+  // By default none for a box or an image, and else 8 cells, or fewer if something is in the way.
   std::optional<double> extension_m{};
 };
 

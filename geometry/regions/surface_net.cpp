@@ -1,6 +1,6 @@
 // Constrained surface nets: one point in each cube of eight voxel centres that holds both fluid and solid. The points
 // are smoothed, moved back along their normals by the local mean of what that took, which keeps the volume even of a
-// pore one voxel wide, and held inside their cubes.
+// pore one voxel wide, and held inside their cubes. Those on the edges of boxes stay where they are.
 #include "geometry/regions/surface_net.hpp"
 
 #include <numeric>
@@ -99,6 +99,29 @@ struct Net {
   HostArray<Vector3> normals;
 };
 
+// Whether two flat faces, each three voxels wide, meet in a cube. No smooth wall gives such a step.
+bool is_on_sharp_edge(const MixedCubes& cubes, const Int3& cube) {
+  const auto is_quadrant = [&](int along, int layer, int quadrant) {
+    const auto fluid = [&](int u, int v) {  // from the edge into the quadrant
+      Int3 voxel = cube;
+      voxel[along] += layer;
+      voxel[(along + 1) % 3] += quadrant % 2 == 0 ? -u : 1 + u;
+      voxel[(along + 2) % 3] += quadrant / 2 == 0 ? -v : 1 + v;
+      return cubes.fluid(voxel);
+    };
+    const bool inside = fluid(0, 0);
+    for (int k = 0; k < 3; ++k) {
+      if (fluid(-1, k) == inside || fluid(k, -1) == inside || fluid(0, k) != inside || fluid(k, 0) != inside)
+        return false;
+    }
+    return true;
+  };
+  for (int k = 0; k < 24; ++k) {
+    if (is_quadrant(k / 8, k / 4 % 2, k % 4)) return true;
+  }
+  return false;
+}
+
 // Points on a face are joined only to each other, so the rim is the smoothed outline of the last slice.
 Net join_points(const MixedCubes& cubes) {
   const std::size_t count = cubes.all().size();
@@ -124,7 +147,7 @@ Net join_points(const MixedCubes& cubes) {
       }
     }
     // The end of a rim has nothing to balance its one neighbour.
-    if (around.count < 2) around = {{static_cast<std::uint32_t>(p)}, 1};
+    if (around.count < 2 || is_on_sharp_edge(cubes, cube)) around = {{static_cast<std::uint32_t>(p)}, 1};
     net.neighbours[p] = around;
     net.mean_step[p] = (around.count < 2 ? 0 : 1.0 / around.count) * steps;
   });

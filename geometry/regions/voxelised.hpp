@@ -35,7 +35,7 @@ struct Voxelised {
   std::vector<Int3> patch_voxels{};  // for an image, one voxel of each found opening
 };
 
-inline constexpr double kDefaultExtensionCells = 4;
+inline constexpr double kDefaultExtensionCells = 8;
 
 // The length that each opening asks for, or else the default.
 std::vector<double> extensions_or(double default_m, const RegionOptions& options);

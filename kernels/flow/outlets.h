@@ -40,11 +40,12 @@ ARRAY_KERNEL(serve_outlet_links, GLOBAL const struct OutletLink* links, GLOBAL c
     const float step[3] = {weights->step[0], weights->step[1], weights->step[2]};
     float u[3];
     velocity_on_link(cell, outlet, step, link.developed, u);
-    const float speed = sqrt(inner_product(cell.velocity, cell.velocity));
+    // With all of the viscous stress, nothing would hold the flow along the outlet.
+    const float resisting = sqrt(inner_product(cell.velocity, cell.velocity)) - 1.9F * cell.viscosity;
     float even = weights->density * 3 * (float)outlet->pressure;
     UNROLL
     for (int ab = 0; ab < 6; ++ab) {
-      even += weights->flux[ab] * (u[first_axis(ab)] * u[second_axis(ab)] + speed * cell.strain_rate[ab]);
+      even += weights->flux[ab] * (u[first_axis(ab)] * u[second_axis(ab)] + resisting * cell.strain_rate[ab]);
     }
     sources[i].value = 2 * even - mean_sent;
   }

@@ -137,10 +137,11 @@ void add_opening_keys(KeyList& keys, const Case& target, const std::string& path
   keys.add(path + ".waveform_unit", opening.waveform_unit, table_unit(),
            "In place of those three keys: the table's values hold as they are, in this unit.")
       .only({path + ".waveform"});
-  keys.add(path + ".profile", opening.profile, choice<ProfileKind>({"plug", "developed", "womersley"}),
-           "Of an inflow. The default is `womersley` with a waveform, and else `developed`.");
+  keys.add(path + ".profile", opening.profile, choice<ProfileKind>({"plug", "developed", "womersley", "parabolic"}),
+           "Of an inflow. The default is `womersley` with a waveform, and else `developed`. `parabolic` differs from "
+           "that only on a rectangle, where it is the product of two parabolas.");
   keys.add(path + ".extension", opening.extension, extension(),
-           "A straight duct added outside the opening. `auto` is up to 4 cells, and none for a box or an image.")
+           "A straight duct added outside the opening. `auto` is up to 8 cells, and none for a box or an image.")
       .otherwise("auto");
 
   const Condition lumped{path + ".windkessel"};

@@ -141,6 +141,20 @@ InflowProfile::InflowProfile(const Opening& opening, std::span<const Vector3> po
     return;
   }
 
+  const bool is_rectangle = std::ranges::all_of(opening.outline, &Opening::Edge::is_wall) &&
+                            outline.width(0) * outline.width(1) < (1 + 1e-6) * opening.area_m2;
+  if (kind == ProfileKind::parabolic && is_rectangle) {
+    Shape& shape = shapes_.emplace_back(Shape{{}, 1 / opening.area_m2});
+    for (const auto& place : places) {
+      const auto parabola = [&](int axis) {
+        const double share = ((*place)[axis] - outline.low(axis)) / outline.width(axis);
+        return static_cast<float>(6 * share * (1 - share));
+      };
+      shape.at_points.push_back(place ? parabola(0) * parabola(1) : 0);
+    }
+    return;
+  }
+
   const bool pulses = kind == ProfileKind::womersley && flow_m3_s.period_s();
   const DuctGrid grid(outline, opening.area_m2);
   const Basis basis = find_basis(grid, pulses ? kShapes : 1);

@@ -12,7 +12,8 @@
 namespace pumice {
 
 // `developed` is the steady profile at every moment, and `womersley` the periodic one in a long duct of that outline.
-enum class ProfileKind : std::uint8_t { plug, developed, womersley };
+// `parabolic` is the product of two parabolas on a rectangle along the axes, and otherwise `developed`.
+enum class ProfileKind : std::uint8_t { plug, developed, womersley, parabolic };
 
 class InflowProfile {
  public:

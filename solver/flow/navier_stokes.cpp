@@ -18,6 +18,9 @@ constexpr double kWildSpeed = 0.45;
 constexpr double kWildDensityVariation = 0.6;
 // A flow whose speed grows this much without a pause is feeding on the grid.
 constexpr double kRunaway = 40;
+// So is one that has outgrown all expectation this much, at a cell Reynolds number where nothing damps it.
+constexpr double kSurprise = 4;
+constexpr double kHopelessCellReynolds = 1000;
 // Speed times spacing over viscosity, at which the default collision is stable in all that has been tried.
 constexpr double kSafeCellReynolds = 40;
 
@@ -163,7 +166,10 @@ void NavierStokes::shorten_if_needed(const LatticeHealth& before) {
   if (steps_ - last_shortening_ > std::int64_t{kLeadInSteps} * scales_.edge_cells) steady_time_step_s_ = units_.time_s;
   if (room >= 1) return;
   const double old_step_s = units_.time_s;
-  if (steady_time_step_s_ > kRunaway * old_step_s) fail(health_);
+  const bool is_undamped =
+      setup_.smagorinsky_constant == 0 && health_.peak_speed > kHopelessCellReynolds * dynamics_.viscosity();
+  if (steady_time_step_s_ > kRunaway * old_step_s || (is_undamped && scales_.time_step_s > kSurprise * old_step_s))
+    fail(health_);
   set_time_step(0.95 * std::max(room, 0.5) * old_step_s);
   const double ratio = units_.time_s / old_step_s;
   set_force(sample_.time_s);

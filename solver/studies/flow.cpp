@@ -39,7 +39,7 @@ class FlowStudy {
   }
 
   FlowResult run() {
-    while (!flow_.has_reached(0)) {
+    while (!flow_.has_reached(0) && !is_out_of_steps()) {
       flow_.advance(0);
       observer_.on_lead_in(progress());
     }
@@ -63,6 +63,9 @@ class FlowStudy {
  private:
   [[nodiscard]] FlowProgress progress() const {
     return {flow_.sample().time_s, flow_.steps(), flow_.units().time_s, cycles_, error_};
+  }
+  [[nodiscard]] bool is_out_of_steps() const {
+    return setup_.stop.max_steps && flow_.steps() >= *setup_.stop.max_steps;
   }
   [[nodiscard]] bool has_converged() const { return error_.value_or(kNever) <= setup_.stop.tolerance; }
   [[nodiscard]] double next_frame_s() const {
@@ -90,7 +93,7 @@ class FlowStudy {
     if (observer_.on_sample) observer_.on_sample(flow_.sample(), progress());
 
     const bool gives_up = setup_.stop.max_steps
-                              ? flow_.steps() >= *setup_.stop.max_steps
+                              ? is_out_of_steps()
                               : setup_.stop.until == Until::steady && time_s > scales_.settling_time_s;
     if (is_at_end || has_converged() || gives_up ||
         (setup_.stop.until == Until::periodic && cycles_ >= setup_.stop.max_cycles))
@@ -159,9 +162,11 @@ FlowResult simulate_flow(Backend& backend, const FlowRegion& region, const FlowS
   Stopwatch clock;
   const FlowScales scales(region, setup);
   require_memory("The flow", device_bytes(region, setup), backend.device().name, backend.free_bytes());
+  backend.reset_peak();
   FlowStudy study(backend, region, setup, scales, observer);
   const double setup_seconds = clock.lap();
   FlowResult result = study.run();
+  result.peak_device_bytes = backend.peak_bytes();
   result.setup_seconds = setup_seconds;
   result.solve_seconds = clock.lap();
   result.cell_updates = static_cast<double>(result.progress.steps) * static_cast<double>(region.cells().count());

@@ -45,6 +45,7 @@ struct FlowResult {
   double setup_seconds = 0;
   double solve_seconds = 0;
   double cell_updates = 0;
+  std::size_t peak_device_bytes = 0;
   std::vector<std::string> notes;
 };
 

@@ -92,7 +92,7 @@ std::string describe(const OpeningCondition& condition) {
     return fmt::format("{:.4g} {}{}", waveform.mean() * scale, unit, waveform.period_s() ? " on average" : "");
   };
   if (const auto* inflow = std::get_if<Inflow>(&condition)) {
-    constexpr std::array kProfiles{"plug", "developed", "Womersley"};
+    constexpr std::array kProfiles{"plug", "developed", "Womersley", "parabolic"};
     return fmt::format("{}, {}", mean(inflow->flow, 1e6, "mL/s"),
                        kProfiles.at(static_cast<std::size_t>(inflow->profile)));
   }

@@ -232,7 +232,7 @@ TEST_CASE("an extension stops short of other fluid, or is refused if its length 
   const FlowRegion region = discretise(geometry, options);
   CHECK(region.openings[top].extension_m >= 1.5);
   CHECK(region.openings[top].extension_m <= 2.5);
-  CHECK(region.openings[1 - top].extension_m == 4);
+  CHECK(region.openings[1 - top].extension_m == 8);
   options.openings[top] = {"top", options.openings[top].found, 8};
   CHECK_REFUSED(discretise(geometry, options), "opening 'top' is 8 m long, and runs into another part");
 }
@@ -262,7 +262,7 @@ TEST_CASE("real vessels keep their volume and the area of their openings" * doct
     check_opening_areas(region);
     double extensions_m3 = 0;
     for (const auto& [section, extension_m] : region.openings) {
-      CHECK(extension_m == 4 * spacing_m);
+      CHECK(extension_m == 8 * spacing_m);
       extensions_m3 += extension_m * section.area_m2;
     }
     if (unit_m != 1) CHECK(volume_m3(region) - extensions_m3 == within(0.001, 1473.66e-9));

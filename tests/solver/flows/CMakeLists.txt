@@ -1,1 +1,1 @@
-pumice_tests(flows pumice_studies pumice_regions)
+pumice_tests(flows pumice_studies pumice_regions pumice_output)

@@ -4,10 +4,12 @@
 #include <doctest/doctest.h>
 
 #include <numbers>
+#include <numeric>
 
 #include "geometry/regions/flow_geometry.hpp"
 #include "solver/studies/flow.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/plots.hpp"
 #include "tests/support/targets.hpp"
 
 namespace pumice::test {
