@@ -75,7 +75,7 @@ void add_result(Json& json, const FlowRecord& run) {
 
 std::string result_json(const FlowRecord& run) {
   const FlowProgress& progress = run.result.progress;
-  Json json = result_header("flow", run.status, run, 0);
+  Json json = result_header("flow", run.status, run, run.result.peak_device_bytes);
   if (run.status == Status::unstable) json["message"] = run.failure;
   json["fluid_cells"] = run.flow.cells;
   json["steps"] = progress.steps;
