@@ -13,6 +13,7 @@ const std::vector<Section>& sections() {
       {"kernels", time_kernels},
       {"run", time_whole_run},
       {"fields", time_fields},
+      {"flow", time_flow},
   };
   return all;
 }

@@ -39,6 +39,7 @@ struct Table {
 Table time_kernels(const Setup& setup);
 Table time_whole_run(const Setup& setup);
 Table time_fields(const Setup& setup);
+Table time_flow(const Setup& setup);
 
 struct Section {
   const char* name;

@@ -9,6 +9,7 @@
 #include "geometry/regions/flow_geometry.hpp"
 #include "solver/studies/flow.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/masks.hpp"
 #include "tests/support/plots.hpp"
 #include "tests/support/targets.hpp"
 
@@ -59,8 +60,6 @@ std::array<double, 2> velocity_error(const FlowRegion& region, const FlowFrame& 
   }
   return {std::sqrt(errors / count), std::sqrt(squares / count)};
 }
-
-inline double relative_error(double value, double expected) { return std::abs(value / expected - 1); }
 
 // A straight pipe of blood, 4 mm across.
 struct Pipe {

@@ -2,7 +2,6 @@
 #include <complex>
 
 #include "tests/solver/flows/flows.hpp"
-#include "tests/support/masks.hpp"
 
 namespace pumice::test {
 namespace {
