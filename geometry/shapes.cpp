@@ -85,7 +85,12 @@ std::size_t fill_disc(Mask& mask, int z, const Centre& centre, Ticks radius_squa
 }
 
 // The same for spheres, which must be no wider than the box.
-std::size_t fill_spheres(Mask& mask, std::vector<Centre> centres, Ticks radius) {
+std::size_t fill_spheres(Mask& mask, std::vector<Centre> centres, Ticks radius, std::vector<Sphere>* drawn) {
+  const auto voxels = [](Ticks length) { return static_cast<double>(length) / kVoxel; };
+  for (std::size_t c = 0; drawn != nullptr && c < centres.size(); ++c) {
+    const auto [x, y, z] = centres[c];
+    drawn->push_back({{{voxels(x) - 0.5, voxels(y) - 0.5, voxels(z) - 0.5}}, voxels(radius)});
+  }
   const auto height = [](const Centre& centre) { return centre[kZ]; };
   std::ranges::sort(centres, {}, height);
   const int nz = mask.size()[kZ];
@@ -118,7 +123,7 @@ int reflected(int position, int edge) {
 
 }  // namespace
 
-Mask sphere_array(SphereLattice lattice, double solid_fraction, int cell_edge) {
+Mask sphere_array(SphereLattice lattice, double solid_fraction, int cell_edge, std::vector<Sphere>* drawn) {
   Mask mask = all_fluid({cell_edge, cell_edge, cell_edge});
   const Ticks half = cell_edge * kVoxel / 2;
   std::vector<Centre> centres{{0, 0, 0}};
@@ -135,11 +140,11 @@ Mask sphere_array(SphereLattice lattice, double solid_fraction, int cell_edge) {
   const double densest = std::ceil(count * ball_volume(touching_radius) * 1e3) / 1e3;
   require_within("The solid fraction of this sphere array", solid_fraction, 0, densest);
   const double radius = cell_edge * std::cbrt(solid_fraction / count / ball_volume(1));
-  fill_spheres(mask, std::move(centres), ticks(radius));
+  fill_spheres(mask, std::move(centres), ticks(radius), drawn);
   return mask;
 }
 
-Mask random_pack(const Int3& size, double radius, double porosity, std::uint64_t seed) {
+Mask random_pack(const Int3& size, double radius, double porosity, std::uint64_t seed, std::vector<Sphere>* drawn) {
   Mask mask = all_fluid(size);
   require_within("The radius of the spheres in voxels", radius, 1, std::ranges::min(size) / 2.0);
   require_within("The porosity of the pack", porosity, 0.001, 1);
@@ -154,7 +159,7 @@ Mask random_pack(const Int3& size, double radius, double porosity, std::uint64_t
     for (Centre& centre : centres) {
       for (const Axis axis : kAxes) centre[axis] = static_cast<Ticks>(random() % (size[axis] * kVoxel));
     }
-    fluid -= fill_spheres(mask, std::move(centres), ticks(radius));
+    fluid -= fill_spheres(mask, std::move(centres), ticks(radius), drawn);
   }
   return mask;
 }

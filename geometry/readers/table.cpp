@@ -88,7 +88,12 @@ class TableParser {
  public:
   explicit TableParser(std::string file) { table_.file = std::move(file); }
 
-  Table parse(std::string_view text) && {
+  Table parse(std::string_view text, std::string_view heading) && {
+    if (const std::size_t last = text.rfind(heading); !heading.empty() && last != std::string_view::npos) {
+      table_.preamble = text.substr(0, last + heading.size());
+      line_ = static_cast<std::uint32_t>(std::ranges::count(table_.preamble, '\n'));
+      text.remove_prefix(table_.preamble.size());
+    }
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
       end = std::min(text.find('\n', start), text.size());
       ++line_;
@@ -267,6 +272,8 @@ class TableParser {
 
 std::string Table::origin(std::size_t row) const { return fmt::format("{}, line {}", file, lines[row]); }
 
-Table read_table(const std::filesystem::path& file) { return TableParser(file.string()).parse(read_plain_text(file)); }
+Table read_table(const std::filesystem::path& file, std::string_view heading) {
+  return TableParser(file.string()).parse(read_plain_text(file), heading);
+}
 
 }  // namespace pumice

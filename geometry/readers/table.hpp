@@ -26,7 +26,8 @@ struct Table {
   [[nodiscard]] std::string origin(std::size_t row) const;
 };
 
-// Throws InputError, which names the line.
-Table read_table(const std::filesystem::path& file);
+// If the text has the `heading`, the table is what follows the last one, and the rest is preamble. Throws InputError,
+// which names the line.
+Table read_table(const std::filesystem::path& file, std::string_view heading = {});
 
 }  // namespace pumice

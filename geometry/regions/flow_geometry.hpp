@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "geometry/regions/bed.hpp"
 #include "geometry/regions/flow_region.hpp"
 #include "geometry/surfaces/lumen.hpp"
 
@@ -55,7 +56,7 @@ struct FoundOpening {
 };
 
 struct FlowGeometry {
-  std::variant<Lumen, SegmentedImage, PipeShape, BoxShape> source;
+  std::variant<Lumen, SegmentedImage, PipeShape, BoxShape, BedShape> source;
   std::vector<FoundOpening> openings{};
   // Every name that a wall can have. The region leaves out the faces that are wholly open, so look walls up by name.
   std::vector<std::string> walls{};
@@ -71,6 +72,8 @@ FlowGeometry flow_geometry(Lumen lumen);
 FlowGeometry flow_geometry(SegmentedImage image);
 FlowGeometry flow_geometry(const PipeShape& pipe);
 FlowGeometry flow_geometry(const BoxShape& box);
+// Its walls are "particles" and "tube". A tube's openings are its start and then its end, with no extensions.
+FlowGeometry flow_geometry(BedShape bed);
 
 struct OpeningChoice {
   std::string name;                // for messages

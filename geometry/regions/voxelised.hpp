@@ -45,5 +45,6 @@ Voxelised voxelise(const Lumen& lumen, const FlowGeometry& geometry, const Regio
 Voxelised voxelise(const SegmentedImage& image, const FlowGeometry& geometry, const RegionOptions& options);
 Voxelised voxelise(const PipeShape& pipe, const FlowGeometry& geometry, const RegionOptions& options);
 Voxelised voxelise(const BoxShape& box, const FlowGeometry& geometry, const RegionOptions& options);
+Voxelised voxelise(const BedShape& bed, const FlowGeometry& geometry, const RegionOptions& options);
 
 }  // namespace pumice

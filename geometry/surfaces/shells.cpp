@@ -164,7 +164,7 @@ std::string place_text(const Vector3& position_m) {
   return fmt::format("({:.4g}, {:.4g}, {:.4g}) mm", mm(0), mm(1), mm(2));
 }
 
-Shells find_shells(const Mesh& surface) {
+Shells find_shells(const Mesh& surface, Nesting nesting) {
   Shells found;
   Mesh mesh = sewn(surface, found.notes);
   std::vector<bool> turned(mesh.triangles.size());
@@ -173,7 +173,7 @@ Shells find_shells(const Mesh& surface) {
   if (std::ranges::all_of(parts, &Part::is_scrap)) {
     throw InputError("The surface encloses no volume. Export the whole wall around the fluid.");
   }
-  find_bodies(mesh, parts);
+  if (nesting == Nesting::found) find_bodies(mesh, parts);
   const std::size_t scraps = std::erase_if(parts, [](const Part& part) { return part.is_scrap; });
 
   std::vector<std::uint32_t> shell_of(mesh.triangles.size(), kNoIndex);
@@ -212,7 +212,7 @@ Shells find_shells(const Mesh& surface) {
     found.notes.push_back(fmt::format(
         "Left out {}.", counted(scraps, "loose patch that encloses nothing", "loose patches that enclose nothing")));
   }
-  if (flipped > 0) {
+  if (flipped > 0 && nesting == Nesting::found) {
     found.notes.push_back(fmt::format("Turned {} that faced the fluid.", counted(flipped, "triangle", "triangles")));
   }
   return found;

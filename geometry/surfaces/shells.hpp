@@ -35,8 +35,11 @@ struct Shells {
 // Drops repeated and collapsed triangles, and closes cracks between free edges that nearly meet.
 Mesh sewn(Mesh mesh, std::vector<std::string>& notes);
 
+// With `none`, no shell counts as lying within another.
+enum class Nesting : std::uint8_t { found, none };
+
 // Throws InputError if nothing encloses a volume, or if it is unclear what does.
-Shells find_shells(const Mesh& surface);
+Shells find_shells(const Mesh& surface, Nesting nesting = Nesting::found);
 
 // For messages: "1 hole" or "2 holes", and "(1.5, 0, -20) mm".
 std::string counted(std::size_t count, const std::string& one, const std::string& several);

@@ -60,6 +60,7 @@ class KeyReader {
  private:
   bool holds(const Condition& condition) const {
     if (condition.path.empty()) return true;
+    if (!condition.or_path.empty() && given(*written_, condition.or_path) != nullptr) return true;
     if (condition.values.empty()) return (given(*written_, condition.path) == nullptr) == condition.absent;
     const Node* node = target_->resolved.find(condition.path);
     return node != nullptr && std::ranges::count(condition.values, node->text) > 0;

@@ -12,6 +12,7 @@
 #include "geometry/shapes.hpp"
 #include "platform/errors.hpp"
 #include "solver/case/flow_case.hpp"
+#include "solver/case/particle_case.hpp"
 #include "solver/case/tree.hpp"
 #include "solver/output/vtk/fields.hpp"
 #include "solver/post/options.hpp"
@@ -56,6 +57,7 @@ struct Case {
   std::filesystem::path file;
   Study study{};
   Geometry geometry;
+  ParticleCase particles;
   double viscosity_pa_s = 0;
   Boundaries boundaries{};
   Ordering ordering{};

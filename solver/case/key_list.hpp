@@ -46,6 +46,7 @@ class KeyList {
 };
 
 void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::path& case_folder);
+void add_particle_keys(KeyList& keys, Case& target);
 void add_ordering_key(KeyList& keys, Case& target);
 void add_layout_key(KeyList& keys, Case& target);
 

@@ -55,7 +55,7 @@ void add_layout_key(KeyList& keys, Case& target) {
 
 const std::vector<StudyKeys>& study_keys() {
   static const std::vector<StudyKeys> studies{
-      {"permeability", {"image", "generate"}, add_permeability_keys, complete_permeability_case},
+      {"permeability", {"image", "spheres", "surface", "generate"}, add_permeability_keys, complete_permeability_case},
       {"flow", {"surface", "image", "generate"}, add_flow_keys, complete_flow_case},
   };
   return studies;

@@ -14,7 +14,8 @@ namespace pumice {
 struct Condition {
   std::string path{};
   std::vector<std::string> values{};
-  bool absent = false;  // it holds if the key is not given
+  bool absent = false;    // it holds if the key is not given
+  std::string or_path{};  // it also holds if this key is given
 };
 
 struct Key {

@@ -16,6 +16,7 @@ std::string default_of(const Key& key) {
 }  // namespace
 
 std::string describe(const Condition& condition) {
+  if (!condition.or_path.empty()) return fmt::format("`{}` or `{}`", condition.path, condition.or_path);
   if (condition.values.empty()) return (condition.absent ? "no `" : "`") + condition.path + "`";
   const std::string name = condition.path.substr(condition.path.rfind('.') + 1);
   return fmt::format("`{}: {}`", name, fmt::join(condition.values, "` or `"));

@@ -43,6 +43,10 @@ Type<FluidValue> fluid_value();
 // A length in voxels. `voxel_size_m` is read when the value is parsed.
 Type<double> length_in_voxels(const std::optional<double>& voxel_size_m);
 
+// A bare number is in `unit_m`, which is read when the value is parsed. The second is above 0.
+Type<double> coordinate(const double& unit_m);
+Type<double> particle_length(const double& unit_m);
+
 // A file that exists. It is made absolute in the resolved case.
 Type<std::filesystem::path> input_file(const std::filesystem::path& case_folder);
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "geometry/regions/voxelised.hpp"
 #include "solver/case/case.hpp"
 
 namespace pumice {
@@ -13,6 +14,7 @@ struct Sample {
   Mask mask;
   Placement placement;
   std::vector<std::string> notes;
+  BoundaryQuery first_hit{};  // empty if the walls are the voxels' own faces
 };
 
 // Throws InputError.

@@ -6,7 +6,7 @@
 
 namespace pumice {
 
-// Reads the image, or generates the shape. Throws InputError.
+// Reads the image or the particles, or generates the shape. Throws InputError.
 Sample load_sample(const Case& input);
 
 // A sample whose pores have been sorted and connected.
@@ -14,6 +14,8 @@ struct PreparedSample {
   PoreSpace pores;
   Placement placement;
   SampleFacts facts;
+  // Where the links of any cells of the pores meet the true walls. Empty if those are the voxels' own faces.
+  std::function<HostArray<CutLink>(const Cells&)> cut_links{};
 };
 
 PreparedSample prepare(Sample sample, const Case& input);

@@ -1,1 +1,1 @@
-pumice_tests(regions pumice_regions)
+pumice_tests(regions pumice_regions pumice_readers)

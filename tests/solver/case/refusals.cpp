@@ -27,7 +27,7 @@ TEST_CASE_FIXTURE(CaseFiles, "keys must fit the geometry") {
   check_mentions(refusal(kSlit, {"geometry.generate.seed=3"}), {"only applies with `shape: random_pack`"});
   check_mentions(refusal(kSlit, {"geometry.generate.width=null"}), {"geometry.generate.width is missing"});
   check_mentions(refusal(kSlit, {"geometry.voxel_size=null"}), {"geometry.voxel_size is missing"});
-  check_mentions(refusal(kSlit, {"geometry.image=rock.raw"}), {"either `image` or `generate`", "both"});
+  check_mentions(refusal(kSlit, {"geometry.image=rock.raw"}), {"either `image`", "or `generate`", "more than one"});
   check_mentions(refusal("study: permeability\n"), {"rock.yaml", "neither"});
   check_mentions(refusal(kSlit, {"geometry.generate={shape: sphere_array, size: [8, 8, 9], solid_fraction: 0.1}"}),
                  {"size", "cube"});
