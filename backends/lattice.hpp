@@ -32,8 +32,9 @@ struct BoundaryLink {
 // The cut links that do more than bounce back half-way, or whose force is wanted. See kernels/cut_link.h.
 struct Boundary {
   HostArray<BoundaryLink> links;
-  std::size_t outlets = 0;  // the first so many return their source alone
-  std::size_t driven = 0;   // and these, which include them, have a source
+  std::size_t outlets = 0;   // the first so many return their source alone
+  std::size_t openings = 0;  // these, which include them, go on with the inlets
+  std::size_t driven = 0;    // and these, which include those, have a source
   std::vector<CellIndex> watched{};
 };
 
@@ -42,8 +43,12 @@ struct BoundaryBuffers {
   Buffer<LinkSource> sources;  // by driven link; 0 at first
   Buffer<float> corrections;   // by link: added to what returns; 0 at first, and where no cell is behind
   Buffer<float> sent;          // by outlet link: in the two steps of the last pair
+  Buffer<float> even_parts;    // by inlet link: the running mean of what it sends and returns; 0 at first
   Buffer<CellState> watched;   // as they were in the middle of the last pair
   Buffer<float> exchanged;     // by link: sent plus returned in the last step, once read_states has been called
+
+  [[nodiscard]] u32 outlets() const { return static_cast<u32>(sent.size() / 2); }
+  [[nodiscard]] u32 openings() const { return outlets() + static_cast<u32>(even_parts.size()); }
 };
 
 struct LatticeOptions {
@@ -125,13 +130,12 @@ class Lattice {
  protected:
   Lattice(Backend& backend, const Boundary* boundary) {
     if (boundary == nullptr) return;
-    boundary_ = {{backend, boundary->driven},
-                 {backend, boundary->links.size()},
-                 {backend, 2 * boundary->outlets},
-                 {backend, boundary->watched.size()},
-                 {backend, boundary->links.size()}};
+    boundary_ = {{backend, boundary->driven},         {backend, boundary->links.size()},
+                 {backend, 2 * boundary->outlets},    {backend, boundary->openings - boundary->outlets},
+                 {backend, boundary->watched.size()}, {backend, boundary->links.size()}};
     boundary_.sources.clear();
     boundary_.corrections.clear();
+    boundary_.even_parts.clear();
     boundary_.exchanged.clear();
   }
 

@@ -8,10 +8,12 @@ FUNCTION real bounced(const struct LinkShares shares, real sent, real behind, re
 // Which cut links are which, and what they read and write. See Boundary in backends/lattice.hpp.
 struct CutLinkData {
   u32 outlets;
+  u32 openings;
   u32 driven;
   GLOBAL const struct LinkSource* sources;
   GLOBAL const float* corrections;
   GLOBAL float* sent;
+  GLOBAL float* even_parts;
   GLOBAL float* exchanged;
 };
 
@@ -20,9 +22,18 @@ FUNCTION real serve_cut_link(const struct CutLinkData data, u32 link, u32 step, 
                              real reflected) {
   real returned = reflected + data.corrections[link];
   if (link < data.driven) {
-    const struct LinkSource source = data.sources[link];
-    returned = (link < data.outlets ? 0 : returned) + (source.value + source.slope * clock);
-    if (link < data.outlets) data.sent[2 * link + step] = (float)sent;
+    const float source = data.sources[link].value + data.sources[link].slope * clock;
+    returned += source;
+    if (link < data.outlets) {
+      data.sent[2 * link + step] = (float)sent;
+      returned = source;
+    } else if (link < data.openings) {
+      // Bounce-back returns the link's even part plus half the source. Where the flow leaves, noise would pile up
+      // against it, so an inlet follows the even part with a delay. The flow that this holds back is returned later.
+      GLOBAL float* const even = data.even_parts + (link - data.outlets);
+      *even += 0.25F * ((float)sent + source / 2 - *even);
+      returned = *even + source / 2;
+    }
   }
   if (step == 1) data.exchanged[link] = (float)(sent + returned);
   return returned;

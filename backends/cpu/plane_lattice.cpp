@@ -169,11 +169,13 @@ class PlaneLattice final : public Lattice {
 
   void take_two_steps(const Sweep& first_step, const Sweep& second_step) {
     BoundaryBuffers& cut = boundary();
-    const typename Links::Rules::CutLinkData data{static_cast<u32>(cut.sent.size() / 2),
+    const typename Links::Rules::CutLinkData data{cut.outlets(),
+                                                  cut.openings(),
                                                   static_cast<u32>(cut.sources.size()),
                                                   static_cast<const LinkSource*>(cut.sources),
                                                   static_cast<const float*>(cut.corrections),
                                                   static_cast<float*>(cut.sent),
+                                                  static_cast<float*>(cut.even_parts),
                                                   static_cast<float*>(cut.exchanged)};
     const auto serve = [&](std::size_t plane, Reach reach, u32 step) {
       links_.serve(slots(), plane, reach, data, step, static_cast<float>(first_step.dynamics.clock + step + 0.5));

@@ -39,7 +39,9 @@ class ChunkLattice final : public Lattice {
   ChunkLattice(GpuBackend& backend, const FlowDomain& domain, const LatticeOptions& options)
       : Lattice(backend, options.boundary),
         backend_(backend),
-        program_(fmt::format("lattice_{}_{}", storage_bytes(options.precision), model_of(options.collision).name)),
+        program_(fmt::format(
+            "{}_{}_{}", options.boundary != nullptr || !model_of(options.collision).creeping ? "walled" : "lattice",
+            storage_bytes(options.precision), model_of(options.collision).name)),
         layout_(backend, domain, chunk_capacity(backend, options), options.boundary),
         chunk_grid_(chunk_grid(backend, layout_.chunks.size(), options)),
         seam_grid_{divide_up(layout_.seam_batch_count() * kBatchCells, kSeamThreads), kSeamThreads,
@@ -147,8 +149,9 @@ class ChunkLattice final : public Lattice {
     swap_irregular_links();
     const BoundaryBuffers& cut = boundary();
     backend_.launch_array(kernel("serve_seam_walls"), layout_.seam_walls.size(), populations_, layout_.seam_walls, step,
-                          static_cast<float>(dynamics.clock + step + 0.5), static_cast<u32>(cut.sent.size() / 2),
-                          static_cast<u32>(cut.sources.size()), cut.sources, cut.corrections, cut.sent, cut.exchanged);
+                          static_cast<float>(dynamics.clock + step + 0.5), cut.outlets(), cut.openings(),
+                          static_cast<u32>(cut.sources.size()), cut.sources, cut.corrections, cut.sent, cut.even_parts,
+                          cut.exchanged);
   }
 
   const Buffer<CellIndex>& cell_at_position() {

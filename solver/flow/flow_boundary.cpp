@@ -30,7 +30,16 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
   std::vector<Range*> of_wall(region.walls.size(), &at_rest);
   for (std::size_t i = 0; i < of_moving_wall.size(); ++i) of_wall[setup.moving_walls[i].wall] = &of_moving_wall[i];
   const auto range_of = [&](const CutLink& link) -> Range& {
-    return link.is_opening ? of_opening[link.part] : *of_wall[link.part];
+    if (link.is_opening) return of_opening[link.part];
+    if (of_wall[link.part] != &at_rest || of_moving_wall.empty()) return *of_wall[link.part];
+    // A link through the edge of a sliding face moves with it, or the cell there would be a source of mass.
+    for (const CutLink& beside : std::ranges::equal_range(region.links, link.cell, {}, &CutLink::cell)) {
+      const bool is_part = !is_diagonal(beside.direction) &&
+                           dot(to_vector(kSteps[beside.direction]), to_vector(kSteps[link.direction])) > 0;
+      if (is_part && !beside.is_opening && beside.distance == link.distance && of_wall[beside.part] != &at_rest)
+        return *of_wall[beside.part];
+    }
+    return at_rest;
   };
   for (const CutLink& link : region.links) ++range_of(link).count;
 
@@ -45,6 +54,7 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
       if (std::holds_alternative<Inflow>(setup.openings[i]) == inlets) place(of_opening[i]);
     }
   }
+  lattice.openings = next;
   std::ranges::for_each(of_moving_wall, place);
   lattice.driven = next;
   place(at_rest);

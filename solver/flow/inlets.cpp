@@ -76,4 +76,11 @@ void Inlets::drive(const Moment& from, const Moment& to, int steps, const Lattic
   sources.write(line, first_link_);
 }
 
+void Inlets::rescale(double ratio, BoundaryBuffers& lattice) {
+  std::vector<float> even_parts(lattice.even_parts.size());
+  lattice.even_parts.read(even_parts);
+  for (float& even : even_parts) even *= static_cast<float>(ratio * ratio);
+  lattice.even_parts.write(even_parts);
+}
+
 }  // namespace pumice

@@ -22,6 +22,9 @@ class Inlets {
   // `steps`.
   void drive(const Moment& from, const Moment& to, int steps, const LatticeUnits& units, Buffer<LinkSource>& sources);
 
+  // For a time step that is `ratio` times as long.
+  static void rescale(double ratio, BoundaryBuffers& lattice);
+
  private:
   struct Inlet {
     const Inflow& condition;

@@ -177,6 +177,7 @@ void NavierStokes::shorten_if_needed(const LatticeHealth& before) {
   backend_.run(kernels::rescale_states, gauges_.states().size(), gauges_.states(), ratio);
   lattice_->write_states(dynamics_, gauges_.states());
   outlets_.rescale(ratio, lattice_->boundary().sources);
+  Inlets::rescale(ratio, lattice_->boundary());
   health_.peak_speed *= ratio;
   health_.density_variation *= ratio * ratio;
   health_.mass *= ratio * ratio;

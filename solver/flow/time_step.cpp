@@ -137,7 +137,7 @@ double imposed_speed(const FlowRegion& region, const FlowSetup& setup, const Flo
   for (std::size_t i = 0; i < setup.openings.size(); ++i) {
     const auto* in = std::get_if<Inflow>(&setup.openings[i]);
     const double mean = (in != nullptr ? in->flow.peak() : shares[i] * inflow) / region.openings[i].section.area_m2;
-    speed = std::max(speed, 1.6 * mean);
+    speed = std::max(speed, 1.35 * mean);
   }
   const Cells& cells = region.cells();
   for (const MovingWall& wall : setup.moving_walls) {

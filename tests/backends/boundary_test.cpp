@@ -41,6 +41,8 @@ class BoundaryTrial {
     for (const BoundaryLink& link : boundary_.links)
       corrections_.push_back(link.behind == kNoCell ? 0 : static_cast<float>(between(-1e-3, 1e-3)));
     boundary_.outlets = boundary_.links.size() / 50;
+    boundary_.openings = boundary_.links.size() / 30;
+    even_parts_.resize(boundary_.openings);
     boundary_.driven = boundary_.links.size() / 20;
     for (std::size_t i = 0; i < boundary_.driven; ++i)
       sources_.push_back({static_cast<float>(between(-1e-3, 1e-3)), static_cast<float>(between(-1e-4, 1e-4))});
@@ -152,7 +154,12 @@ class BoundaryTrial {
       double returned = corrections_[i] + (1 - b - c) * sent[cell][q];
       if (behind != kNoCell) returned += b * sent[behind][q] + c * sent[cell][opposite(q)];
       if (i < boundary_.outlets) returned = 0, sent_[2 * i + step % 2] = sent[cell][q];
-      if (i < boundary_.driven) returned += sources_[i].value + sources_[i].slope * (step + 0.5);
+      const double source = i < boundary_.driven ? sources_[i].value + sources_[i].slope * (step + 0.5) : 0;
+      if (i >= boundary_.outlets && i < boundary_.openings) {
+        even_parts_[i] = 0.75 * even_parts_[i] + 0.25 * (sent[cell][q] + source / 2);
+        returned = even_parts_[i] - source / 2;
+      }
+      returned += source;
       state_[cell][opposite(q)] = returned;
       exchanged_.push_back(sent[cell][q] + returned);
     }
@@ -170,6 +177,7 @@ class BoundaryTrial {
   std::vector<Populations> start_;
   std::vector<CellState> watched_;
   std::vector<double> sent_;
+  std::vector<double> even_parts_;
   std::vector<double> exchanged_;
 };
 

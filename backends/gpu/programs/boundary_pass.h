@@ -1,9 +1,9 @@
 // What the boundary needs between the passes.
 
 ARRAY_KERNEL(serve_seam_walls, GLOBAL storage* populations, GLOBAL const struct SeamWall* RESTRICT walls, u32 step,
-             float clock, u32 outlets, u32 driven, GLOBAL const struct LinkSource* sources,
-             GLOBAL const float* corrections, GLOBAL float* sent, GLOBAL float* exchanged) {
-  const struct CutLinkData data = {outlets, driven, sources, corrections, sent, exchanged};
+             float clock, u32 outlets, u32 openings, u32 driven, GLOBAL const struct LinkSource* sources,
+             GLOBAL const float* corrections, GLOBAL float* sent, GLOBAL float* even_parts, GLOBAL float* exchanged) {
+  const struct CutLinkData data = {outlets, openings, driven, sources, corrections, sent, even_parts, exchanged};
   FOR_EACH (i) {
     const struct SeamWall wall = walls[i];
     const real own = from_storage(populations[wall.slot]);

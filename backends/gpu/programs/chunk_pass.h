@@ -85,6 +85,7 @@ FUNCTION void stream_and_bounce(LOCAL storage* tile, struct ThreadLinks* links, 
                                 bool wanted) {
   if (wanted) stream_in_tile(tile, links, chunk.cells);
   BARRIER();
+  if (!WALLED) return;
   for (u32 i = chunk.first_wall + THREAD_ID; wanted && i < chunk.first_wall + chunk.walls; i += GROUP_SIZE) {
     bounce_in_tile(tile, walls[i], corrections[i]);
   }
@@ -125,7 +126,7 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
     const u32 cell = cell_of_round(round);
     added[round] = measured && cell < chunk.cells ? added_density[piece[cell]] : -0.0f;
   }
-  for (u32 i = THREAD_ID * 4; i < chunk.walls; i += GROUP_SIZE * 4) {
+  for (u32 i = THREAD_ID * 4; WALLED && i < chunk.walls; i += GROUP_SIZE * 4) {
     PREFETCH(walls + chunk.first_wall + i);
     PREFETCH(corrections + chunk.first_wall + i);
   }

@@ -1,6 +1,8 @@
 // The GPU program of a lattice, for one STORAGE_BYTES and one line of the collision table: COLLIDE, DIRECTIONS,
 // CREEPING.
 
+// Without WALLED it serves no cut links in its chunks, which saves registers.
+
 // clang-format off
 #include "kernels/directions.h"
 #include "kernels/records.h"

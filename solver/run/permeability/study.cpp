@@ -65,7 +65,7 @@ RunProgress in_words(const PermeabilityRecord& record, const Progress& progress)
 
 RunOutcome run_permeability(Run& run) {
   const Case& input = run.input();
-  PermeabilityRecord record{};
+  PermeabilityRecord record;
   record.options = input.permeability;
   record.viscosity_pa_s = input.viscosity_pa_s;
   record.pressure_gradient_pa_m = input.pressure_gradient_pa_m;

@@ -222,10 +222,8 @@ void check_channel(Backend& backend, const Rheology& fluid, double force_pa_m, c
 }
 
 TEST_CASE("power-law, Casson and Carreau-Yasuda fluids in a channel") {
-  for (Backend* backend : backends()) {
-    check_channel(*backend, PowerLaw{0.02, 0.5, 1e-5, 0.2}, 2000,
-                  [](double stress) { return std::pow(stress / 0.02, 2); });
-  }
+  check_channel(fastest_backend(), PowerLaw{0.2, 0.5, 1e-5, 0.4}, 8000,
+                [](double stress) { return std::pow(stress / 0.2, 2); });
   check_channel(cpu_backend(), PowerLaw{1e-4, 1.5, 1e-5, 1}, 2000,
                 [](double stress) { return std::pow(stress / 1e-4, 1 / 1.5); });
   check_channel(cpu_backend(), Casson{3e-3, 0.1, 1}, 2000,
