@@ -32,7 +32,7 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
   const auto range_of = [&](const CutLink& link) -> Range& {
     if (link.is_opening) return of_opening[link.part];
     if (of_wall[link.part] != &at_rest || of_moving_wall.empty()) return *of_wall[link.part];
-    // A link through the edge of a sliding face moves with it, or the cell there would be a source of mass.
+    // A link through the edge of a sliding face moves with it, at half its speed.
     for (const CutLink& beside : std::ranges::equal_range(region.links, link.cell, {}, &CutLink::cell)) {
       const bool is_part = !is_diagonal(beside.direction) &&
                            dot(to_vector(kSteps[beside.direction]), to_vector(kSteps[link.direction])) > 0;

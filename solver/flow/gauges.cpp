@@ -93,7 +93,10 @@ LatticeHealth Gauges::measure(const Buffer<float>& exchanged, const LatticeUnits
 }
 
 void Gauges::add_pressure(double offset_pa, FlowSample& sample) const {
-  for (auto& opening : sample.openings) opening.pressure_pa += offset_pa;
+  for (auto& opening : sample.openings) {
+    opening.pressure_pa += offset_pa;
+    if (std::abs(opening.pressure_pa) < 1e-12 * std::abs(offset_pa)) opening.pressure_pa = 0;  // an outlet at 0 Pa
+  }
   for (auto& probe : sample.probes) probe.pressure_pa += offset_pa;
   for (std::size_t wall = 0; wall < walls_.areas_m2.size(); ++wall)
     sample.wall_forces_n[wall] += offset_pa * walls_.areas_m2[wall];

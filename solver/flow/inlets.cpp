@@ -21,8 +21,11 @@ Inlets::Inlets(const FlowRegion& region, const FlowSetup& setup, const FlowBound
   };
   for (std::size_t k = 0; k < setup.moving_walls.size(); ++k) {
     const auto [first, count] = boundary.of_moving_wall[k];
-    for (std::size_t i = first; i < first + count; ++i)
-      to_[i - first_link_] = source_for(i, setup.moving_walls[k].velocity_at(boundary.points_m[i]));
+    for (std::size_t i = first; i < first + count; ++i) {
+      const bool is_on_edge = region.links[boundary.region_link[i]].part != setup.moving_walls[k].wall;
+      to_[i - first_link_] =
+          source_for(i, (is_on_edge ? 0.5 : 1) * setup.moving_walls[k].velocity_at(boundary.points_m[i]));
+    }
   }
   for (std::size_t k = 0; k < setup.openings.size(); ++k) {
     const auto* inflow = std::get_if<Inflow>(&setup.openings[k]);

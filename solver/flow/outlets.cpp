@@ -22,6 +22,8 @@ Outlets::Outlets(Backend& backend, const FlowRegion& region, const FlowSetup& se
     for (std::size_t i = 0; i < range.count; ++i) {
       const BoundaryLink& link = boundary.lattice.links[range.first + i];
       if (boundary.lattice.watched[watched] != link.cell) ++watched;
+      // A flow that reverses has a flatter profile than the steady one.
+      if (period_s) developed[i] = std::max(developed[i], static_cast<float>(cell_area / section.area_m2));
       links.push_back({watched, static_cast<u16>(outlets_.size()), link.direction, developed[i]});
     }
     kernels::Outlet& outlet = outlets_.emplace_back();

@@ -85,11 +85,12 @@ FUNCTION void stream_and_bounce(LOCAL storage* tile, struct ThreadLinks* links, 
                                 bool wanted) {
   if (wanted) stream_in_tile(tile, links, chunk.cells);
   BARRIER();
-  if (!WALLED) return;
+#if WALLED
   for (u32 i = chunk.first_wall + THREAD_ID; wanted && i < chunk.first_wall + chunk.walls; i += GROUP_SIZE) {
     bounce_in_tile(tile, walls[i], corrections[i]);
   }
   BARRIER();
+#endif
 }
 
 FUNCTION struct Collided collide_in_tile(LOCAL storage* tile, u32 cell, const struct Relaxation rates,

@@ -95,6 +95,8 @@ TEST_CASE("a slanted outlet is stable when fast flow comes back through it") {
                                  PressureOutlet{Waveform(0)}});
   setup.stop = {.until = Until::time, .time_s = 0.6};
   const FlowResult result = simulate_flow(fastest_backend(), Pipe(10, 2, kTilted).region, setup);
+  // No jet grows: the parabola has twice the mean speed, and a reversing flow less.
+  MESSAGE("peak over mean speed ", result.means->sample.peak_speed_m_s / (2 * flow / Pipe::kArea));
   CHECK(result.means->sample.peak_speed_m_s < 2 * 2 * flow / Pipe::kArea);
 }
 

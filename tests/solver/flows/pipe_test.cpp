@@ -191,11 +191,11 @@ void check_womersley(const Pipe& pipe, double alpha, double most_shear_error) {
   CHECK(length(to_vector(means.frame.wall[point].shear_stress_pa)) < 0.05 * std::abs(shear));
 }
 
-TEST_CASE("Womersley flow at alpha = 4") { check_womersley(Pipe(16, 1, {{0, 0, 1}}), 4, 0.05); }
+TEST_CASE("Womersley flow at alpha = 4") { check_womersley(Pipe(16, 3, {{0, 0, 1}}), 4, 0.05); }
 
 TEST_CASE("long: Womersley flow in a tilted pipe" * doctest::skip(!long_tests_wanted())) {
-  check_womersley(Pipe(20, 2, kTilted), 4, 0.03);
-  check_womersley(Pipe(40, 2, kTilted), 10, 0.05);
+  check_womersley(Pipe(20, 3, kTilted), 4, 0.03);
+  check_womersley(Pipe(40, 3, kTilted), 10, 0.05);
 }
 
 // Between plates 1 mm apart, driven by a force. The stress is the force times the distance from the middle, whatever
