@@ -16,7 +16,7 @@
 #include "solver/case/tree.hpp"
 #include "solver/output/vtk/fields.hpp"
 #include "solver/post/options.hpp"
-#include "solver/studies/permeability.hpp"
+#include "solver/studies/sub_volumes.hpp"
 
 namespace pumice {
 
@@ -62,6 +62,7 @@ struct Case {
   Boundaries boundaries{};
   Ordering ordering{};
   PermeabilityOptions permeability;
+  SubVolumeOptions sub_volumes;
   double pressure_gradient_pa_m = 0;
   std::vector<Field> fields;
   FieldLayout field_layout{};

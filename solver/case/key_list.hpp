@@ -64,6 +64,8 @@ inline const StudyKeys& keys_of(Study study) { return study_keys().at(static_cas
 
 void add_permeability_keys(KeyList& keys, Case& target);
 void complete_permeability_case(Case& read);
+void add_sub_volume_keys(KeyList& keys, SubVolumeOptions& options);
+void check_sub_volume_keys(const Case& read);
 void add_flow_keys(KeyList& keys, Case& target);
 void complete_flow_case(Case& read);
 

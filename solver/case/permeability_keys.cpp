@@ -124,6 +124,7 @@ void add_permeability_keys(KeyList& keys, Case& target) {
   add_shape_keys(keys, geometry);
   add_padding_keys(keys, geometry.padding);
   add_study_keys(keys, target);
+  add_sub_volume_keys(keys, target.sub_volumes);
   add_solver_keys(keys, target);
   keys.add("output.fields", target.fields, choices<Field>({"velocity", "pressure"}, true),
            "Written for each axis, for ParaView. `[]` writes none, and takes fewer steps.")
@@ -145,6 +146,7 @@ void complete_permeability_case(Case& read) {
     throw InputError(read.where("output.layout") +
                      ": `median`, `filter`, `transpose` and `pad` write the whole box. Remove them, or the layout.");
   }
+  check_sub_volume_keys(read);
   const GeneratedShape& shape = read.geometry.generated;
   if (shape.shape == Shape::sphere_array && std::ranges::count(shape.size, shape.size[kX]) != 3) {
     throw InputError(read.where("geometry.generate.size") + ": a sphere array fills a cube. Give one number.");

@@ -38,6 +38,16 @@ std::vector<std::string> PermeabilityRecord::notes() const {
           fmt::format("Along {} the run moved to {} to reach the tolerance.", axis, precision_name(along.precision)));
     }
   }
+  if (series.not_converged > 0) {
+    notes.push_back(
+        fmt::format("{} of the sub-volumes have not converged, and count in the means as they are. Raise "
+                    "`solver.max_steps` or `permeability.tolerance`.",
+                    series.not_converged));
+  }
+  if (!series.sizes.empty() && sample.boundaries == Boundaries::periodic) {
+    notes.emplace_back(
+        "The sub-volumes have sealed sides, since their faces do not match. Only the whole is periodic.");
+  }
   if (has_moved_walls()) {
     notes.emplace_back("The result is approximate: with BGK the walls move with the relaxation time. `trt` does not.");
   }

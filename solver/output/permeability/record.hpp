@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "solver/output/run_facts.hpp"
-#include "solver/studies/permeability.hpp"
+#include "solver/studies/sub_volumes.hpp"
 
 namespace pumice {
 
@@ -43,12 +43,16 @@ struct PermeabilityRecord : RunFacts {
   SampleFacts sample;
   PermeabilityOptions options;
   PermeabilityResult result;
+  SubVolumeSeries series;  // it has no sizes if none was asked for
+  SubVolume whole;         // the last row of a series
   std::vector<FieldFile> field_files;
   double viscosity_pa_s;  // the fields are scaled to these two
   double pressure_gradient_pa_m;
 
   [[nodiscard]] bool converged() const;
-  [[nodiscard]] Status status() const { return converged() ? Status::converged : Status::not_converged; }
+  [[nodiscard]] Status status() const {
+    return converged() && series.not_converged == 0 ? Status::converged : Status::not_converged;
+  }
   [[nodiscard]] bool has_moved_walls() const {
     return options.solver.collision == RelaxationModel::bgk && options.solver.relaxation_time;
   }

@@ -60,6 +60,35 @@ void add_tensor(Json& permeability, const SampleFacts& sample, const Permeabilit
   permeability["principal_axes"] = tensor.principal_axes;
 }
 
+// Calls add(place, property, scale) for the porosity and for each permeability.
+template <class Add>
+void for_each_property(Json& json, const SampleFacts& sample, const Add& add) {
+  add(json["porosity"], 0, 1.0);
+  for (std::size_t i = 0; i < sample.axes.size(); ++i) {
+    add(json["permeability"][axis_name(sample.axes[i].axis)], i + 1, sample.m2(1));
+  }
+}
+
+Json series_json(const SampleFacts& sample, const SubVolumeSeries& series) {
+  Json json{{"scatter_limit", series.scatter}};
+  for (const SubVolumeSize& size : series.sizes) {
+    Json entry{{"edge_voxels", size.blocks.edge}, {"count", size.each.size()}, {"overlap", size.blocks.overlap}};
+    for_each_property(entry, sample, [&](Json& place, std::size_t property, double scale) {
+      const Spread& spread = size.spreads[property];
+      place = {{"mean", scale * spread.mean},
+               {"sd", scale * spread.deviation},
+               {"min", scale * spread.least},
+               {"max", scale * spread.most},
+               {"scatter", spread.scatter()}};
+    });
+    json["sizes"].push_back(std::move(entry));
+  }
+  for_each_property(json["representative_edge_voxels"], sample, [&](Json& place, std::size_t property, double) {
+    if (const auto first = series.representative[property]) place = series.sizes[*first].blocks.edge;
+  });
+  return json;
+}
+
 }  // namespace
 
 std::string result_json(const PermeabilityRecord& run) {
@@ -80,6 +109,7 @@ std::string result_json(const PermeabilityRecord& run) {
     json["fields"][axis_name(file.axis)].update(
         {{"file", file.name}, {"viscosity", run.viscosity_pa_s}, {"pressure_gradient", run.pressure_gradient_pa_m}});
   }
+  if (!run.series.sizes.empty()) json["sub_volumes"] = series_json(run.sample, run.series);
   json["notes"] = run.notes();
   return result_text(std::move(json));
 }

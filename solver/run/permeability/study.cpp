@@ -7,10 +7,12 @@
 #include <ostream>
 
 #include "solver/output/permeability/result_json.hpp"
+#include "solver/output/permeability/sub_volumes.hpp"
 #include "solver/output/permeability/summary.hpp"
 #include "solver/output/sheet.hpp"
 #include "solver/output/slice_picture.hpp"
 #include "solver/run/permeability/field_output.hpp"
+#include "solver/run/permeability/sub_volumes.hpp"
 
 namespace pumice {
 namespace {
@@ -22,6 +24,7 @@ std::string field_stem(Axis axis) { return fmt::format("flow_{}", axis_name(axis
 
 std::vector<std::string> file_names(const Case& input) {
   std::vector<std::string> names{kConvergenceName};
+  if (input.sub_volumes.wanted) names.insert(names.end(), kSubVolumeFiles.begin(), kSubVolumeFiles.end());
   if (input.fields.empty()) return names;
   for (const Axis axis : input.permeability.axes) {
     for (const char* ending : {".vti", ".vtu"}) names.push_back(field_stem(axis) + ending);
@@ -75,13 +78,14 @@ RunOutcome run_permeability(Run& run) {
   const PreparedSample sample = prepare(std::move(loaded), input);
   check_field_output(input, sample.pores.mask().size());
   record.sample = sample.facts;
+  const SubVolumeRun cubes(input, sample);
   const OutputFolder& folder = run.begin(record, file_names(input));
 
   std::string convergence = kConvergenceHeader;
   PermeabilityObserver study;
   study.on_progress = [&](const Progress& progress) {
     convergence += convergence_row(record.sample, progress);
-    run.observer().on_progress(in_words(record, progress));
+    run.observer().on_progress(cubes.with_cubes_to_come(in_words(record, progress)));
   };
   FieldOutput fields(input, sample, run.backend());
   if (!input.fields.empty()) {
@@ -98,6 +102,7 @@ RunOutcome run_permeability(Run& run) {
   record.result = measure_permeability(run.backend(), sample.pores, input.permeability, study);
   record.seconds.setup += record.result.setup_seconds;
   record.seconds.solve = record.result.solve_seconds;
+  cubes.solve_and_write(run, folder, record);
 
   folder.write(kConvergenceName, convergence);
   run.end(record, record.status(), [&] { return result_json(record); });
@@ -107,7 +112,8 @@ RunOutcome run_permeability(Run& run) {
 void check_permeability(const Case& input, const PendingBackend& backend, std::ostream& sheet) {
   const PreparedSample sample = prepare(load_sample(input), input);
   check_field_output(input, sample.pores.mask().size());
-  sheet << sample_lines(sample.facts);
+  const SubVolumeRun cubes(input, sample);
+  sheet << sample_lines(sample.facts) << cubes.plan_line();
   if (input.geometry.is_image()) sheet << labelled("Values", describe_labels(input));
   sheet << connectivity_table(sample.facts) << '\n'
         << slice_picture(sample.pores.mask()) << note_lines(sample.facts.notes) << '\n';
@@ -125,6 +131,7 @@ permeability:
   boundaries: sealed    # as in the laboratory; or periodic
   tolerance: 0.1 %
   formation_factor: false
+  # sub_volumes: auto   # is the sample large enough?
 output:
   fields: [velocity, pressure]    # [] writes none
 )";
