@@ -89,7 +89,8 @@ struct PlotFrame {
 
 PlotFrame frame_around(const Plot& plot) {
   const PlotFrame empty{{{}, plot.x.logarithmic}, {{}, plot.y.logarithmic}};
-  std::vector<double> xs, ys;
+  std::vector<double> xs;
+  std::vector<double> ys;
   for (const PlotSeries& series : plot.series) {
     for (std::size_t i = 0; i < series.x.size(); ++i) {
       if (!empty.shows(series, i)) continue;
@@ -102,7 +103,9 @@ PlotFrame frame_around(const Plot& plot) {
 }
 
 std::string draw_axes(const Plot& plot, const PlotFrame& frame) {
-  std::string major, minor, text;
+  std::string major;
+  std::string minor;
+  std::string text;
   for (const auto& [value, label] : frame.across.ticks()) {
     (label.empty() ? minor : major) += fmt::format("M{:.1f} {}V{}", frame.x(value), kFrameTop, kFrameBottom);
     if (!label.empty()) text += svg_text(frame.x(value), kFrameBottom + 18, label, R"(text-anchor="middle")");
@@ -127,7 +130,8 @@ std::string draw_series(const PlotSeries& series, const PlotFrame& frame, Pen pe
       pen.lift();
       continue;
     }
-    const double x = frame.x(series.x[i]), y = series.y[i];
+    const double x = frame.x(series.x[i]);
+    const double y = series.y[i];
     pen.line_to(x, frame.y(y));
     pen.mark(x, frame.y(y));
     const double error = i < series.error.size() ? series.error[i] : 0;
@@ -138,7 +142,8 @@ std::string draw_series(const PlotSeries& series, const PlotFrame& frame, Pen pe
 
 // The legend stands under the frame, where it hides nothing. Returns the plot's height.
 double draw_legend(const Plot& plot, std::string& svg) {
-  double x = kFrameLeft, y = kLegendTop;
+  double x = kFrameLeft;
+  double y = kLegendTop;
   for (const PlotSeries& series : plot.series) {
     if (series.name.empty()) continue;
     const double width = 34 + kLetterWidth * series.name.size();

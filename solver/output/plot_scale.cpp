@@ -54,7 +54,8 @@ std::vector<PlotScale::Tick> decade_ticks(double start, double end) {
 }  // namespace
 
 PlotScale::PlotScale(std::span<const double> values, bool logarithmic) : logarithmic_(logarithmic) {
-  double low = std::numeric_limits<double>::infinity(), high = -low;
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
   for (const double value : values) {
     if (!shows(value)) continue;
     low = std::min(low, logarithmic ? std::log10(value) : value);
