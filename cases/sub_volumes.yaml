@@ -6,6 +6,6 @@ geometry:
   voxel_size: 5 um
 permeability:
   axes: [z]
-  sub_volumes: {sizes: [18, 24, 36], count: 64}
+  sub_volumes: auto
 output:
   fields: []

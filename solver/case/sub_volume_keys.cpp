@@ -56,10 +56,12 @@ void add_sub_volume_keys(KeyList& keys, SubVolumeOptions& options) {
 }
 
 void check_sub_volume_keys(const Case& read) {
-  if (read.sub_volumes.wanted && !read.geometry.padding.adds_nothing()) {
-    throw InputError(read.where(kSubVolumes) +
-                     ": the cubes would take `geometry.pad` for sample. Remove one of the two.");
-  }
+  const auto refuse = [&](const char* key) {
+    throw InputError(fmt::format("{} does not go with {}. Remove one of the two.", read.where(kSubVolumes), key));
+  };
+  if (!read.sub_volumes.wanted) return;
+  if (!read.geometry.padding.adds_nothing()) refuse("geometry.pad");
+  if (read.resolved.find("geometry.grey") != nullptr) refuse("geometry.grey");
 }
 
 }  // namespace pumice

@@ -74,7 +74,9 @@ class Study {
       if (first.cells == 0 && pores_.connected_count(first.axis) > 0) solve_domain(first.axis);
     }
     if (goal_.cross_flow) result_.tensor = tensor_of(columns_);
-    result_.specific_surface_per_voxel = wall_area(pores_.mask(), pores_.boundaries()) / voxels_;
+    if (options_.describe_pores) {
+      result_.specific_surface_per_voxel = wall_area(pores_.mask(), pores_.boundaries()) / voxels_;
+    }
     result_.setup_seconds = watch.seconds() - result_.solve_seconds - observer_seconds_;
     result_.peak_device_bytes = backend_.peak_bytes();
     return std::move(result_);
@@ -119,7 +121,7 @@ class Study {
     result.cells = problem.cells().count();
     result.precision = steady.flow->precision();
     result.relaxation_time = steady.flow->dynamics().relaxation_time;
-    if (steady.error.value_or(1) < 1) {
+    if (options_.describe_pores && steady.error.value_or(1) < 1) {
       result.hydraulic_tortuosity = steady.tortuosity;
       result.resolution = measure_resolution(*steady.flow, pores_.mask(), result.permeability_voxel2);
     }

@@ -22,6 +22,7 @@ struct PermeabilityOptions {
   double tolerance = 1e-3;  // on the relative iteration error
   bool formation_factor = false;
   SolverOptions solver{};
+  bool describe_pores = true;  // by their surface and throats, which in a small box takes longer than the flow
 };
 
 // With no path along the axis the permeability is 0, `cells` is 0, and everything optional is absent.

@@ -81,7 +81,7 @@ SubVolumeSeries judge_series(std::vector<SubVolumeSize> sizes, double scatter) {
 SubVolumeSeries measure_sub_volumes(Backend& backend, const Mask& mask, const std::vector<Blocks>& plan,
                                     PermeabilityOptions options, double scatter,
                                     const std::function<void(std::size_t, std::size_t)>& on_progress) {
-  options.formation_factor = false;
+  options.formation_factor = options.describe_pores = false;
   std::vector<SubVolumeSize> sizes;
   double solve_seconds = 0;
   for (const Blocks& blocks : plan) {

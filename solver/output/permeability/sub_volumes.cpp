@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "solver/output/csv_file.hpp"
 #include "solver/output/plot.hpp"
@@ -105,6 +107,13 @@ std::string series_picture(const PermeabilityRecord& run) {
     const double place = static_cast<double>(column.property) - static_cast<double>(columns.size()) / 2;
     plot_column(column.property == 0 ? porosity : permeability, run, column, column.property == 0 ? 1 : 1 + place / 40);
   }
+  // A few small cubes that lie in one pore would flatten the rest.
+  const double of_the_whole = std::ranges::max(run.whole.properties | std::views::drop(1));
+  for (const SubVolumeSize& size : run.series.sizes) {
+    for (const Spread& spread : size.spreads | std::views::drop(1)) {
+      if (spread.most > 10 * of_the_whole) permeability.y = {"Permeability, mD, where it is above 0", true};
+    }
+  }
   return plots_svg({permeability, porosity});
 }
 
@@ -116,7 +125,7 @@ std::string verdict_rows(const PermeabilityRecord& run, const std::vector<Column
   };
   return row(fmt::format("Scatter is under {:g} % from", 100 * series.scatter), columns,
              [&](const Column& column) {
-               return size_of(column) ? fmt::format("{} voxels", size_of(column)->blocks.edge) : "not shown";
+               return size_of(column) ? fmt::format("{} voxels", size_of(column)->blocks.edge) : "not reached";
              }) +
          row("  their mean / the whole's", columns, [&](const Column& column) {
            const double whole = run.whole.properties[column.property];

@@ -76,7 +76,7 @@ void conclude(FlowRecord& record, const Case& input, const PreparedFlow& flow, c
 
 RunOutcome run_flow(Run& run) {
   const Case& input = run.input();
-  FlowRecord record{};
+  auto record = FlowRecord();  // with braces, GCC 12 wrongly warns of an uninitialised string
   const PreparedFlow flow = [&] {
     const CaseGeometry geometry = load_geometry(input);
     run.end_reading(record);
