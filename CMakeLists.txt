@@ -3,6 +3,7 @@ project(pumice VERSION 0.1.0 DESCRIPTION "A sparse lattice Boltzmann flow solver
 
 option(PUMICE_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
 option(PUMICE_TESTS "Build the tests" ON)
+option(PUMICE_UNITY "Compile many files as one: quicker from scratch, slower after an edit" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,4 +24,7 @@ add_subdirectory(solver)
 if(PUMICE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(PUMICE_UNITY)
+  include(cmake/unity.cmake)
 endif()
