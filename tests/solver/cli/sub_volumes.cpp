@@ -1,4 +1,5 @@
 // A representative-volume series, from the command line.
+#include <algorithm>
 #include <iterator>
 
 #include "tests/solver/cli/program.hpp"

@@ -63,7 +63,8 @@ TEST_CASE("a size is representative only if enough separate cubes show it, and n
   const auto first = [](std::vector<SubVolumeSize> sizes) {
     return judge_series(std::move(sizes), 0.1).representative[0];
   };
-  const std::vector<double> wide{1, 2, 3, 4, 5}, narrow{101, 102, 103, 104, 105};
+  const std::vector<double> wide{1, 2, 3, 4, 5};
+  const std::vector<double> narrow{101, 102, 103, 104, 105};
   CHECK(judge_series({size(wide)}, 0.1).sizes[0].spreads[0].deviation == doctest::Approx(std::sqrt(2.5)));
   CHECK(first({size(wide), size(narrow), size(narrow), size({1})}) == 1);
   CHECK(first({size(narrow), size(wide), size(narrow)}) == 2);
