@@ -58,6 +58,8 @@ struct LatticeOptions {
   std::optional<std::size_t> max_chunk_bytes{};
   std::optional<InstructionSet> max_instruction_set{};
   const Boundary* boundary = nullptr;  // read only while the lattice is made
+  // The same. For each cell a group, whose cells lie in one piece. Groups then stand for pieces in all that follows.
+  std::span<const PieceIndex> groups{};
 };
 
 // One cell's populations, minus their weights, as they arrive for its next collision. D3Q19 uses the first 19.
@@ -112,7 +114,7 @@ class Lattice {
   virtual void write_states(const Dynamics& dynamics, const Buffer<CellState>& states) = 0;
 
   // For creeping flow only: one pair of steps. The first adds each piece's `added_density` to its cells, and the second
-  // sums their density.
+  // sums their density. A grouped collision reads that buffer as one GroupMedium for each.
   virtual Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
                                                 PieceSums& mass) = 0;
 

@@ -173,6 +173,15 @@ void Cells::number_cells() {
   }
 }
 
+VoxelBits brick_of(const Mask& mask, const Int3& origin) {
+  VoxelBits voxels = 0;
+  for (int z = origin[kZ]; z < std::min(origin[kZ] + kBrickEdge, mask.size()[kZ]); ++z) {
+    for (int y = origin[kY]; y < std::min(origin[kY] + kBrickEdge, mask.size()[kY]); ++y)
+      voxels |= (mask.row(y, z)[origin[kX] / 64] >> origin[kX] % 64 & 0xf) << bit_of({0, y, z});
+  }
+  return voxels;
+}
+
 Int3 Cells::voxel_at(CellIndex cell) const {
   const Piece& piece = *std::prev(std::ranges::upper_bound(pieces_, cell, {}, &Piece::first_cell));
   VoxelBits rest = piece.voxels;

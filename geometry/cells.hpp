@@ -117,6 +117,9 @@ class Cells {
   HostArray<Piece> pieces_;
 };
 
+// The fluid voxels of the brick that starts at `origin`.
+VoxelBits brick_of(const Mask& mask, const Int3& origin);
+
 // Calls body(cell, voxel) for each cell of a piece, in order.
 template <class Body>
 void for_each_cell(const Piece& piece, Body&& body) {

@@ -27,6 +27,12 @@ Mask::Mask(const Int3& size) : size_(size), row_words_((static_cast<std::size_t>
   parallel_for(words, kWordsPerTask, [&](std::size_t i) { words_[i] = 0; });
 }
 
+void Mask::add(const Mask& other) { std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or()); }
+
+void Mask::remove(const Mask& other) {
+  std::ranges::transform(words_, other.words_, words_.begin(), [](auto own, auto gone) { return own & ~gone; });
+}
+
 std::size_t Mask::fluid_count() const {
   std::atomic<std::size_t> total = 0;
   parallel_ranges(words_.size(), kWordsPerTask, [&](std::size_t first, std::size_t last) {

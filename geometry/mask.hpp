@@ -35,6 +35,10 @@ class Mask {
 
   [[nodiscard]] std::size_t fluid_count() const;
 
+  // Make the fluid voxels of a mask of the same size fluid, or solid.
+  void add(const Mask& other);
+  void remove(const Mask& other);
+
   bool operator==(const Mask&) const = default;
 
  private:

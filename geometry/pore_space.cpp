@@ -82,10 +82,16 @@ std::vector<std::uint8_t> wrap_clusters(const Cells& cells, Labels& clusters) {
 
 bool is_open(std::uint8_t open_axes, Axis axis) { return (open_axes >> axis & 1) != 0; }
 
+Mask with_grey(Mask mask, std::span<const GreyPhase> grey) {
+  for (const GreyPhase& phase : grey) mask.add(phase.voxels);
+  return mask;
+}
+
 }  // namespace
 
-PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering)
-    : mask_(std::move(mask)),
+PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering, std::vector<GreyPhase> grey)
+    : grey_(std::move(grey)),
+      mask_(with_grey(std::move(mask), grey_)),
       boundaries_(boundaries),
       cells_(mask_, ordering),
       clusters_(connected_pieces(cells_)),
@@ -100,6 +106,32 @@ PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering)
       ++path_count_[axis];
     }
   }
+}
+
+Mask PoreSpace::open_mask() const {
+  Mask open = mask_;
+  for (const GreyPhase& phase : grey_) open.remove(phase.voxels);
+  return open;
+}
+
+double PoreSpace::pore_volume() const {
+  auto volume = static_cast<double>(fluid_count());
+  for (const GreyPhase& phase : grey_) volume -= (1 - phase.porosity) * static_cast<double>(phase.voxels.fluid_count());
+  return volume;
+}
+
+double PoreSpace::connected_volume(Axis axis) const {
+  auto volume = static_cast<double>(connected_count(axis));
+  for (const GreyPhase& phase : grey_) {
+    std::size_t count = 0;
+    for (std::size_t p = 0; p < piece_count(); ++p) {
+      const Piece& piece = cells_.pieces()[p];
+      if (is_open(open_axes_[clusters_.of_node[p]], axis))
+        count += std::popcount(piece.voxels & brick_of(phase.voxels, piece.origin));
+    }
+    volume -= (1 - phase.porosity) * static_cast<double>(count);
+  }
+  return volume;
 }
 
 bool PoreSpace::same_domain(Axis one, Axis other) const {

@@ -7,6 +7,7 @@
 
 #include "geometry/cells.hpp"
 #include "geometry/graph.hpp"
+#include "geometry/grey_phase.hpp"
 
 namespace pumice {
 
@@ -19,10 +20,20 @@ struct FlowDomain {
 
 class PoreSpace {
  public:
-  PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering);
+  // Grey voxels join the mask, and count as fluid in all that follows.
+  PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering, std::vector<GreyPhase> grey = {});
 
   [[nodiscard]] const Mask& mask() const { return mask_; }
   [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
+
+  [[nodiscard]] std::span<const GreyPhase> grey() const { return grey_; }
+
+  // The mask without its grey voxels.
+  [[nodiscard]] Mask open_mask() const;
+
+  // In voxels, with grey ones counting by their porosity: of all pores, and of those on a path along an axis.
+  [[nodiscard]] double pore_volume() const;
+  [[nodiscard]] double connected_volume(Axis axis) const;
 
   // Every fluid voxel, connected or not.
   [[nodiscard]] std::size_t fluid_count() const { return cells_.count(); }
@@ -41,6 +52,7 @@ class PoreSpace {
   [[nodiscard]] FlowDomain domain(Axis axis) const;
 
  private:
+  std::vector<GreyPhase> grey_;
   Mask mask_;
   Boundaries boundaries_;
   Cells cells_;

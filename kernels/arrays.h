@@ -4,3 +4,5 @@
 #include "kernels/diffusion.h"
 #include "kernels/multigrid.h"
 #include "kernels/pressure_correction.h"
+// After the stencils of diffusion.h.
+#include "kernels/darcy.h"

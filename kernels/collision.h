@@ -6,6 +6,9 @@
 struct Medium {
   real added_density;
   GLOBAL const float* rate_curve;  // see records.h; null if the viscosity is constant
+  // These two only for the Brinkman collision.
+  real drag;     // the force that holds the fluid back, over the velocity that it would have without
+  real slowing;  // what is taken off the even rate
 };
 
 // Only models for creeping flow need fill it in.
@@ -17,7 +20,15 @@ struct Collided {
 };
 
 FUNCTION struct Medium plain_medium(GLOBAL const float* rate_curve) {
-  const struct Medium medium = {-uniform(0), rate_curve};
+  const struct Medium medium = {-uniform(0), rate_curve, uniform(0), uniform(0)};
+  return medium;
+}
+
+FUNCTION struct Medium group_medium(const struct GroupMedium group, int step) {
+  struct Medium medium = plain_medium(NO_POINTER);
+  medium.added_density = uniform(group.added_density[step]);
+  medium.drag = uniform(group.drag);
+  medium.slowing = uniform(group.slowing);
   return medium;
 }
 

@@ -31,11 +31,12 @@ struct CollisionModel {
   const char* name;
   int directions;
   bool creeping;
+  bool grouped;
 };
 
 constexpr CollisionModel model_of(Collision collision) {
   constexpr CollisionModel models[] = {
-#define COLLISION(name, directions, creeping) {#name, directions, (creeping) != 0},
+#define COLLISION(name, directions, creeping) {#name, directions, (creeping) != 0, (creeping) == 2},
 #include "kernels/collision_table.h"
 #undef COLLISION
   };

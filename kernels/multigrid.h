@@ -87,6 +87,16 @@ ARRAY_KERNEL(multiply_slices, GLOBAL const float* matrix, u32 slices, GLOBAL con
   }
 }
 
+// The same in one step and in double, for a symmetric matrix whose entries differ by more than a float resolves.
+ARRAY_KERNEL(multiply_precisely, GLOBAL const double* matrix, u32 size, GLOBAL const float* vector,
+             GLOBAL float* product) {
+  FOR_EACH (row) {
+    double sum = 0;
+    for (u64 k = 0; k < size; ++k) sum += matrix[k * size + row] * vector[k];
+    product[row] = (float)sum;
+  }
+}
+
 ARRAY_KERNEL(add_slices, GLOBAL const float* parts, u32 slices, GLOBAL float* product) {
   FOR_EACH (row) {
     float sum = 0;

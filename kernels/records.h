@@ -14,6 +14,13 @@ struct __attribute__((aligned(16))) CellState {
   float unused;
 };
 
+// What the cells of one group take in a measured pair of Brinkman collisions.
+struct __attribute__((aligned(16))) GroupMedium {
+  float added_density[2];  // in each step
+  float drag;              // see struct Medium
+  float slowing;
+};
+
 // A rate curve gives the relaxation rate as a function of the squared stress of a cell's own populations, and so serves
 // any viscosity that depends on the shear rate, with no iteration. Entry k belongs to the float whose leading bits are
 // kRateCurveStart + k: eight entries an octave, from 2^-80 to 1.

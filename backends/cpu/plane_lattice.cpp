@@ -30,15 +30,17 @@ std::vector<std::size_t> cut_into_slabs(const std::vector<Plane>& planes, std::s
 template <class Storage, int directions>
 class PlaneLattice final : public Lattice {
  public:
-  PlaneLattice(Backend& backend, const Cells& cells, const Boundary* boundary, Sweeper sweeper)
-      : Lattice(backend, boundary),
+  PlaneLattice(Backend& backend, const Cells& cells, const LatticeOptions& options, Sweeper sweeper)
+      : Lattice(backend, options.boundary),
         backend_(backend),
         sweeper_(sweeper),
         layout_(backend, cells, sweeper.walls_descend),
         slabs_(cut_into_slabs(layout_.planes(), cells.count())),
         populations_(backend, layout_.slot_count()),
-        links_(layout_, boundary),
-        plane_sums_(layout_.planes().size()) {}
+        links_(layout_, options.boundary),
+        plane_sums_(layout_.planes().size()) {
+    if (!options.groups.empty()) layout_.regroup(options.groups);
+  }
 
   void connect(std::span<const IrregularLink> links) override { links_.connect(links); }
 
@@ -77,10 +79,10 @@ class PlaneLattice final : public Lattice {
   Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
                                         PieceSums& mass) override {
     std::ranges::fill(plane_sums_, PairSumArray{});
-    take_two_steps({.pass = Pass::first_measured_step,
-                    .dynamics = dynamics,
-                    .added_density = static_cast<const float*>(added_density)},
-                   summing(Pass::second_measured_step, dynamics, mass));
+    Sweep second = summing(Pass::second_measured_step, dynamics, mass);
+    second.added_density = static_cast<const float*>(added_density);
+    take_two_steps({.pass = Pass::first_measured_step, .dynamics = dynamics, .added_density = second.added_density},
+                   second);
     return [sums = std::bit_cast<PairSums>(add_in_order(plane_sums_))] { return sums; };
   }
 
@@ -221,9 +223,9 @@ std::unique_ptr<Lattice> make_plane_lattice(Backend& backend, const Cells& cells
   return with_storage(options.precision, [&]<class Storage>() -> std::unique_ptr<Lattice> {
     if constexpr (!std::is_same_v<Storage, Half>) {
       if (cells.linking().directions == kD3Q27)
-        return std::make_unique<PlaneLattice<Storage, kD3Q27>>(backend, cells, options.boundary, sweeper);
+        return std::make_unique<PlaneLattice<Storage, kD3Q27>>(backend, cells, options, sweeper);
     }
-    return std::make_unique<PlaneLattice<Storage, kD3Q19>>(backend, cells, options.boundary, sweeper);
+    return std::make_unique<PlaneLattice<Storage, kD3Q19>>(backend, cells, options, sweeper);
   });
 }
 

@@ -186,6 +186,16 @@ void PlaneLayout<directions>::list_cells(Backend& backend) {
   parallel_for(position_.size(), 65536, [&](CellIndex cell) { static_cast<CellIndex*>(cell_)[position(cell)] = cell; });
 }
 
+template <int directions>
+void PlaneLayout<directions>::regroup(std::span<const PieceIndex> groups) {
+  auto* const group_at = static_cast<PieceIndex*>(piece_);
+  parallel_for(groups.size(), 65536, [&](CellIndex cell) { group_at[position(cell)] = groups[cell]; });
+  for (const Plane& plane : planes_) {
+    for (std::size_t at = plane.first_block * kBlockCells + plane.cells; at % kBlockCells != 0; ++at)
+      group_at[at] = group_at[at - 1];
+  }
+}
+
 template class PlaneLayout<kD3Q19>;
 template class PlaneLayout<kD3Q27>;
 

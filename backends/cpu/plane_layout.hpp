@@ -38,6 +38,9 @@ class PlaneLayout {
   // Adds what Pass::read_states needs to the streams.
   void list_cells(Backend& backend);
 
+  // Puts a group in the place of each cell's piece.
+  void regroup(std::span<const PieceIndex> groups);
+
   // Which plane a cell lies in.
   [[nodiscard]] std::size_t plane_of(CellIndex cell) const {
     return block_starts()[position(cell) / kBlockCells].plane;

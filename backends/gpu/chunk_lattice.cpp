@@ -50,6 +50,8 @@ class ChunkLattice final : public Lattice {
         group_sums_(backend, chunk_grid_.groups + seam_grid_.groups),
         corrections_(backend, layout_.tile_walls.size()) {
     corrections_.clear();
+    if (!options.groups.empty())
+      layout_.piece.write(by_position(PADDING_PIECE, [&](std::size_t cell) { return options.groups[cell]; }));
   }
 
   void take_corrections() override {
@@ -156,11 +158,16 @@ class ChunkLattice final : public Lattice {
 
   const Buffer<CellIndex>& cell_at_position() {
     if (cell_at_position_.size() > 0) return cell_at_position_;
-    HostArray<CellIndex> cells(layout_.position_count());
-    parallel_for(cells.size(), 65536, [&](std::size_t position) { cells[position] = PADDING_CELL; });
+    return cell_at_position_ = Buffer<CellIndex>(backend_, by_position(PADDING_CELL, std::identity()));
+  }
+
+  template <class OfCell>
+  [[nodiscard]] HostArray<u32> by_position(u32 padding, const OfCell& of_cell) const {
+    HostArray<u32> values(layout_.position_count());
+    parallel_for(values.size(), 65536, [&](std::size_t position) { values[position] = padding; });
     parallel_for(layout_.position.size(), 65536,
-                 [&](std::size_t cell) { cells[layout_.position[cell]] = static_cast<CellIndex>(cell); });
-    return cell_at_position_ = Buffer<CellIndex>(backend_, cells);
+                 [&](std::size_t cell) { values[layout_.position[cell]] = static_cast<u32>(of_cell(cell)); });
+    return values;
   }
 
   template <class... Values>

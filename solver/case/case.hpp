@@ -39,10 +39,19 @@ struct GeneratedShape {
   Axis axis{};  // along a pipe, or across a slit
 };
 
+// A label of an image whose pores are not resolved.
+struct GreyLabel {
+  std::string name;  // as it was typed
+  std::int64_t value = 0;
+  double porosity = 0;
+  double permeability_m2 = 0;
+};
+
 // Either an image or a generated shape.
 struct Geometry {
   ImageFile image;
   std::optional<FluidValue> fluid_value;
+  std::vector<GreyLabel> grey;
   Crop crop;
   bool median = false;
   Padding padding;

@@ -121,6 +121,7 @@ void add_permeability_keys(KeyList& keys, Case& target) {
       .required({"geometry.generate"});
   add_image_keys(keys, geometry, target.file.parent_path());
   add_particle_keys(keys, target);
+  add_grey_keys(keys, geometry);
   add_shape_keys(keys, geometry);
   add_padding_keys(keys, geometry.padding);
   add_study_keys(keys, target);
@@ -137,6 +138,7 @@ void complete_permeability_case(Case& read) {
   if (read.particles.is_given() && read.geometry.voxel_size_m) {
     throw InputError(read.where("geometry.voxel_size") + ": particles take `spacing` alone. Remove it.");
   }
+  complete_grey_labels(read);
   const SolverOptions& solver = read.permeability.solver;
   if (solver.precision == Precision::float16 && solver.accelerate) {
     throw InputError(read.where("solver.precision") +

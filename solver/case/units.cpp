@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "platform/errors.hpp"
+#include "solver/studies/permeability.hpp"
 
 namespace pumice {
 namespace {
@@ -81,6 +82,16 @@ constexpr auto kUnits = std::to_array<Unit>({
     {Dimension::capacitance, "mL/Pa", 1e-6},
     {Dimension::capacitance, "mL/mmHg", 1e-6 / kMmHg},
     {Dimension::capacitance, "cm5/dyn", 1e-5},
+    {Dimension::permeability, "m2", 1},
+    {Dimension::permeability, "cm2", 1e-4},
+    {Dimension::permeability, "mm2", 1e-6},
+    {Dimension::permeability, "um2", 1e-12},
+    {Dimension::permeability, "nm2", 1e-18},
+    {Dimension::permeability, "D", 1e3 * kMillidarcyM2},
+    {Dimension::permeability, "mD", kMillidarcyM2},
+    {Dimension::permeability, "md", kMillidarcyM2},
+    {Dimension::permeability, "uD", 1e-3 * kMillidarcyM2},
+    {Dimension::permeability, "nD", 1e-6 * kMillidarcyM2},
 });
 
 // Other ways to type the same thing, replaced in this order.

@@ -23,6 +23,7 @@ enum class Dimension : std::uint8_t {
   pressure_gradient,
   resistance,
   capacitance,
+  permeability,
 };
 
 struct Quantity {

@@ -14,7 +14,8 @@ struct Sample {
   Mask mask;
   Placement placement;
   std::vector<std::string> notes;
-  BoundaryQuery first_hit{};  // empty if the walls are the voxels' own faces
+  BoundaryQuery first_hit{};      // empty if the walls are the voxels' own faces
+  std::vector<GreyPhase> grey{};  // not in the mask
 };
 
 // Throws InputError.

@@ -19,7 +19,7 @@ float edge_hash(std::uint32_t a, std::uint32_t b) {
   return static_cast<float>(bits >> 40) * 0x1p-24F;
 }
 
-Labels join_strongest_neighbours(const Graph& graph) {
+Labels join_strongest_neighbours(const Graph& graph, Contrast contrast) {
   HostArray<float> inverse_diagonal(graph.node_count());
   parallel_for(graph.node_count(), kNodesPerTask, [&](std::size_t node) {
     float diagonal = 0;
@@ -33,8 +33,12 @@ Labels join_strongest_neighbours(const Graph& graph) {
       return edge.weight * (inverse_diagonal[node] + inverse_diagonal[edge.to]) *
              (1 + 1e-3F * edge_hash(node, edge.to));
     };
+    // A pore that joined a weak neighbour could join another pore through it, and lose a pressure of its own.
+    float least = 0;
+    for (const Edge& edge : graph.row(node)) least = std::max(least, contrast == Contrast::high ? edge.weight / 8 : 0);
     Edge strongest{node, 0};
     for (const Edge& edge : graph.row(node)) {
+      if (edge.weight < least) continue;
       if (const float value = strength(edge); value > strongest.weight) strongest = {edge.to, value};
     }
     sets.join(node, strongest.to);
@@ -89,8 +93,8 @@ HostArray<float> anchors_of(std::size_t piece_count, std::span<const IrregularLi
   return anchors;
 }
 
-Coarsening coarsen(const Graph& fine) {
-  Labels groups = join_strongest_neighbours(fine);
+Coarsening coarsen(const Graph& fine, Contrast contrast) {
+  Labels groups = join_strongest_neighbours(fine, contrast);
   std::vector<std::uint32_t> size(groups.count);
   for (const std::uint32_t group : groups.of_node) ++size[group];
 

@@ -21,7 +21,10 @@ struct Coarsening {
   Graph graph;
 };
 
+// Whether the weights of a graph span many orders of magnitude.
+enum class Contrast : std::uint8_t { low, high };
+
 // Each node joins its strongest neighbour, which leaves about 3.3 times fewer. The weights of edges add up.
-Coarsening coarsen(const Graph& fine);
+Coarsening coarsen(const Graph& fine, Contrast contrast);
 
 }  // namespace pumice

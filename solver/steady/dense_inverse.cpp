@@ -7,7 +7,8 @@
 
 namespace pumice {
 
-HostArray<float> dense_inverse(const Graph& graph, std::span<const float> anchors, std::size_t row_length) {
+template <class Real>
+HostArray<Real> dense_inverse(const Graph& graph, std::span<const float> anchors, std::size_t row_length) {
   const auto nodes = static_cast<int>(graph.node_count());
   const Labels parts = connected_components(graph);
   std::vector<double> part_size(parts.count);
@@ -34,7 +35,7 @@ HostArray<float> dense_inverse(const Graph& graph, std::span<const float> anchor
   lower.setFromTriplets(entries.begin(), entries.end());
   const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factors(lower);
 
-  HostArray<float> inverse(nodes * row_length);
+  HostArray<Real> inverse(nodes * row_length);
   parallel_for(nodes, 16, [&](std::size_t row) {
     const std::uint32_t part = parts.of_node[row];
     const auto centred = [&](Eigen::VectorXd values) {
@@ -44,10 +45,13 @@ HostArray<float> dense_inverse(const Graph& graph, std::span<const float> anchor
       return values;
     };
     const Eigen::VectorXd x = centred(factors.solve(centred(Eigen::VectorXd::Unit(nodes, static_cast<int>(row)))));
-    float* const values = &inverse[row * row_length];
+    Real* const values = &inverse[row * row_length];
     std::fill(std::copy_n(x.data(), nodes, values), values + row_length, 0);
   });
   return inverse;
 }
+
+template HostArray<float> dense_inverse(const Graph&, std::span<const float>, std::size_t);
+template HostArray<double> dense_inverse(const Graph&, std::span<const float>, std::size_t);
 
 }  // namespace pumice

@@ -8,6 +8,7 @@
 namespace pumice {
 
 // The pseudo-inverse of a graph's Laplacian with these anchors, in rows of `row_length` that are filled up with zeros.
-HostArray<float> dense_inverse(const Graph& graph, std::span<const float> anchors, std::size_t row_length);
+template <class Real>
+HostArray<Real> dense_inverse(const Graph& graph, std::span<const float> anchors, std::size_t row_length);
 
 }  // namespace pumice

@@ -16,14 +16,14 @@ constexpr std::size_t kCellsPerTask = 65536;
 
 // With the part of the pressure that the density carries. `moments` is scratch.
 template <class Real>
-void read_flow(const StokesFlow& flow, std::span<const CellIndex> cells, HostArray<CellMoments>& moments,
+void read_flow(const CreepingFlow& flow, std::span<const CellIndex> cells, HostArray<CellMoments>& moments,
                std::span<CellFlow<Real>> field) {
   moments.resize(cells.size());
-  flow.lattice().read_mean_moments(cells, moments);
-  const double velocity_scale = flow.dynamics().viscosity() / StokesFlow::kForce;
+  flow.read_mean_moments(cells, moments);
+  const double velocity_scale = flow.dynamics().viscosity() / CreepingFlow::kForce;
   parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
     for (const Axis a : kAxes) field[i].velocity[a] = static_cast<Real>(velocity_scale * moments[i].momentum[a]);
-    field[i].pressure = static_cast<Real>(moments[i].density / (3 * StokesFlow::kForce));
+    field[i].pressure = static_cast<Real>(moments[i].density / (3 * CreepingFlow::kForce));
   });
 }
 
@@ -53,7 +53,7 @@ void complete_pressure(const FlowProblem& problem, std::span<CellFlow<Real>> fie
 }
 
 template <class Real>
-HostArray<CellFlow<Real>> read_field_as(const StokesFlow& flow) {
+HostArray<CellFlow<Real>> read_field_as(const CreepingFlow& flow) {
   HostArray<CellFlow<Real>> field(flow.problem().cells().count());
   HostArray<CellIndex> cells;
   HostArray<CellMoments> moments;
@@ -76,7 +76,7 @@ double remaining_change(double before, double last) {
 
 }  // namespace
 
-FlowField read_field(const StokesFlow& flow) {
+FlowField read_field(const CreepingFlow& flow) {
   if (flow.precision() == Precision::float64) return read_field_as<double>(flow);
   return read_field_as<float>(flow);
 }
@@ -105,7 +105,7 @@ FieldSettling::FieldSettling(const Cells& cells)
     : sample_(stratified_sample<CellIndex>(cells.count(), std::clamp<std::size_t>(cells.count() / 64, 8192, 32768),
                                            std::mt19937(1))) {}
 
-void FieldSettling::look(const StokesFlow& flow) {
+void FieldSettling::look(const CreepingFlow& flow) {
   // Changes are taken over this many looks, which is a sixth of the steps.
   constexpr std::size_t kSpan = 2;
   next_look_ = flow.steps() + std::max<std::int64_t>(2, flow.steps() / 11);

@@ -4,12 +4,12 @@
 #include <optional>
 #include <vector>
 
+#include "solver/steady/creeping_flow.hpp"
 #include "solver/steady/flow_field.hpp"
-#include "solver/steady/stokes_flow.hpp"
 
 namespace pumice {
 
-FlowField read_field(const StokesFlow& flow);
+FlowField read_field(const CreepingFlow& flow);
 
 // The largest relative departure of a cross-section's flux from the mean. In a steady flow they are all equal.
 double flux_error(const Cells& cells, const FlowField& field, Axis axis);
@@ -20,8 +20,8 @@ class FieldSettling {
   explicit FieldSettling(const Cells& cells);
 
   // Whether the flow is due for another look.
-  [[nodiscard]] bool is_due(const StokesFlow& flow) const { return flow.steps() >= next_look_; }
-  void look(const StokesFlow& flow);
+  [[nodiscard]] bool is_due(const CreepingFlow& flow) const { return flow.steps() >= next_look_; }
+  void look(const CreepingFlow& flow);
 
   struct Errors {
     double velocity;  // root mean square, over that of the velocity

@@ -7,6 +7,7 @@ namespace pumice {
 
 FlowProblem::FlowProblem(Backend& backend, const PoreSpace& pores, Axis axis)
     : backend_(backend),
+      pores_(pores),
       boundaries_(pores.boundaries()),
       axis_(axis),
       domain_(pores.domain(axis)),
@@ -33,8 +34,8 @@ Lattice& FlowProblem::lattice(Precision precision) {
 
 Multigrid& FlowProblem::multigrid() {
   const Stopwatch watch;
-  if (!multigrid_) multigrid_.emplace(backend_, domain_, links_);
-  if (!std::exchange(multigrid_anchored_, true)) multigrid_->anchor(links_);
+  if (!multigrid_) multigrid_.emplace(backend_, finest_graph(domain_, links_), cells().count(), Contrast::low);
+  if (!std::exchange(multigrid_anchored_, true)) multigrid_->anchor(anchors_of(cells().pieces().size(), links_));
   setup_seconds_ += watch.seconds();
   return *multigrid_;
 }

@@ -10,7 +10,7 @@
 
 namespace pumice {
 
-// Each part is built when it is first asked for.
+// Each part is built when it is first asked for. The pore space must outlive it.
 class FlowProblem {
  public:
   FlowProblem(Backend& backend, const PoreSpace& pores, Axis axis);
@@ -22,6 +22,7 @@ class FlowProblem {
   void turn_to(Axis axis);
 
   [[nodiscard]] Backend& backend() const { return backend_; }
+  [[nodiscard]] const PoreSpace& pores() const { return pores_; }
   [[nodiscard]] const FlowDomain& domain() const { return domain_; }
   [[nodiscard]] const Cells& cells() const { return domain_.cells; }
   [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
@@ -39,6 +40,7 @@ class FlowProblem {
 
  private:
   Backend& backend_;
+  const PoreSpace& pores_;
   Boundaries boundaries_;
   Axis axis_;
   FlowDomain domain_;

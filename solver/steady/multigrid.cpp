@@ -1,7 +1,6 @@
 // Aggregation multigrid for the Laplacian of the graph of pieces, on the device.
 #include "solver/steady/multigrid.hpp"
 
-#include "solver/steady/coarsening.hpp"
 #include "solver/steady/dense_inverse.hpp"
 
 namespace pumice {
@@ -33,23 +32,27 @@ Multigrid::Level::Level(Backend& backend, const Graph& graph)
   step.clear();
 }
 
-Multigrid::Multigrid(Backend& backend, const FlowDomain& domain, std::span<const IrregularLink> links)
-    : backend_(backend), coarsest_(finest_graph(domain, links)) {
+Multigrid::Multigrid(Backend& backend, Graph graph, std::size_t cells, Contrast contrast)
+    : backend_(backend), coarsest_(std::move(graph)) {
   levels_.emplace_back(backend, coarsest_);
-  while (!is_solved_densely(coarsest_.node_count(), levels_.size() - 1, domain.cells.count())) {
-    Coarsening coarse = coarsen(coarsest_);
+  while (!is_solved_densely(coarsest_.node_count(), levels_.size() - 1, cells)) {
+    Coarsening coarse = coarsen(coarsest_, contrast);
     coarsest_ = std::move(coarse.graph);
     levels_.back().parent = Buffer<u32>(backend, coarse.parent);
     Level& level = levels_.emplace_back(backend, coarsest_);
     level.first_child = Buffer<u32>(backend, coarse.first_child);
     level.children = Buffer<u32>(backend, coarse.children);
   }
+  if (contrast == Contrast::high) {
+    precise_inverse_ = Buffer<double>(backend, coarsest_.node_count() * coarsest_.node_count());
+    return;
+  }
   inverse_parts_ = Buffer<float>(backend, coarsest_.node_count() * slices_of(coarsest_.node_count()));
   inverse_ = Buffer<float>(backend, inverse_parts_.size() * kernels::kDenseSlice);
 }
 
-void Multigrid::anchor(std::span<const IrregularLink> links) {
-  levels_.front().anchor.write(anchors_of(levels_.front().nodes, links));
+void Multigrid::anchor(std::span<const float> finest_anchors) {
+  levels_.front().anchor.write(finest_anchors);
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     Level& level = levels_[depth];
     if (depth > 0) {
@@ -62,7 +65,11 @@ void Multigrid::anchor(std::span<const IrregularLink> links) {
   if (last.nodes == 0) return;
   std::vector<float> anchors(last.nodes);
   last.anchor.read(anchors);
-  inverse_.write(dense_inverse(coarsest_, anchors, last.source.size()));
+  if (precise_inverse_.size() > 0) {
+    precise_inverse_.write(dense_inverse<double>(coarsest_, anchors, last.nodes));
+  } else {
+    inverse_.write(dense_inverse<float>(coarsest_, anchors, last.source.size()));
+  }
 }
 
 const Buffer<float>& Multigrid::cycle() {
@@ -79,6 +86,10 @@ void Multigrid::smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoo
 
 void Multigrid::finish_cycle(std::size_t depth) {
   Level& level = levels_[depth];
+  if (depth + 1 == levels_.size() && precise_inverse_.size() > 0) {
+    backend_.run(kernels::multiply_precisely, level.nodes, precise_inverse_, level.nodes, level.source, level.x);
+    return;
+  }
   if (depth + 1 == levels_.size()) {
     const u32 slices = slices_of(level.nodes);
     backend_.run(kernels::multiply_slices, inverse_parts_.size(), inverse_, slices, level.source, inverse_parts_);

@@ -4,19 +4,18 @@
 #include <vector>
 
 #include "backends/backend.hpp"
-#include "geometry/face_links.hpp"
-#include "geometry/pore_space.hpp"
 #include "kernels/arrays.hpp"
+#include "solver/steady/coarsening.hpp"
 
 namespace pumice {
 
 class Multigrid {
  public:
-  // Takes from `links` those that join pieces. They are the same for every axis.
-  Multigrid(Backend& backend, const FlowDomain& domain, std::span<const IrregularLink> links);
+  // For a graph of the pieces of so many cells.
+  Multigrid(Backend& backend, Graph graph, std::size_t cells, Contrast contrast);
 
-  // Takes from `links` those that hold the value at 0. Must be called before the first cycle.
-  void anchor(std::span<const IrregularLink> links);
+  // By piece: the weight that holds its value at 0. Must be called before the first cycle.
+  void anchor(std::span<const float> finest_anchors);
 
   // By piece: the right-hand side, for the caller to fill.
   [[nodiscard]] Buffer<float>& source() { return levels_.front().source; }
@@ -45,6 +44,7 @@ class Multigrid {
   Graph coarsest_;
   Buffer<float> inverse_;  // of the coarsest level
   Buffer<float> inverse_parts_;
+  Buffer<double> precise_inverse_;  // in their place, for a high contrast
 };
 
 }  // namespace pumice

@@ -22,14 +22,13 @@ PressureCorrection::PressureCorrection(Backend& backend, const Cells& cells, Mul
   density_before_.clear();
 }
 
-PressureCorrection::Update PressureCorrection::update(double relaxation_time, double gain) {
+Balance PressureCorrection::update(double relaxation_time, double gain) {
   if (multigrid_ == nullptr) return {};
   const std::size_t pieces = volume_.size();
   const auto work = backend_.sum(kernels::mass_gain, pieces, mass_.values, mass_before_, 1.0 / mass_.scale, volume_,
                                  added_density_, multigrid_->source());
   const Buffer<float>& density = multigrid_->cycle();
-  // The lattice answers more slowly at both very small and very large relaxation times.
-  const double strength = gain * std::min({1.0, 2.4 * (relaxation_time - 0.5), 1.2 / relaxation_time});
+  const double strength = gain * correction_strength(relaxation_time);
   const auto size = backend_.sum(kernels::update_added_density, pieces, multigrid_->source(), density, density_before_,
                                  strength, added_density_);
   return {work()[0], size()[0], strength};

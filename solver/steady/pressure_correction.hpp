@@ -7,6 +7,18 @@
 
 namespace pumice {
 
+// What a correction says about the pair of steps before it.
+struct Balance {
+  double work;      // what the last added density put into the quadratic form
+  double size;      // a squared norm of the mass that still moves between pieces
+  double strength;  // the share of that which the next correction takes on
+};
+
+// The lattice answers more slowly at both very small and very large relaxation times.
+inline double correction_strength(double relaxation_time) {
+  return std::min({1.0, 2.4 * (relaxation_time - 0.5), 1.2 / relaxation_time});
+}
+
 class PressureCorrection {
  public:
   // For a lattice whose density is 0. Masses count in units of `mass_unit`. Without a multigrid nothing is ever added.
@@ -15,14 +27,8 @@ class PressureCorrection {
   [[nodiscard]] const Buffer<float>& added_density() const { return added_density_; }
   [[nodiscard]] PieceSums& mass() { return mass_; }
 
-  struct Update {
-    double work;      // what the last added density put into the quadratic form
-    double size;      // a squared norm of the mass that still moves between pieces
-    double strength;  // the share of that which the next correction takes on
-  };
-
   // After a pair of steps. `gain` is 1 unless that proved unstable.
-  Update update(double relaxation_time, double gain);
+  Balance update(double relaxation_time, double gain);
 
  private:
   Backend& backend_;

@@ -8,7 +8,9 @@
 
 #include "platform/errors.hpp"
 #include "solver/steady/field_sampling.hpp"
+#include "solver/steady/grey_flow.hpp"
 #include "solver/steady/settling.hpp"
+#include "solver/steady/stokes_flow.hpp"
 
 namespace pumice {
 namespace {
@@ -135,7 +137,7 @@ class Attempt {
   }
 
   SteadyFlow& result_;
-  StokesFlow& flow_;
+  CreepingFlow& flow_;
   const SteadyGoal& goal_;
   bool float64_fits_;  // and would be finer
   Settling permeability_;
@@ -149,10 +151,15 @@ class Attempt {
 
 SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const SteadyGoal& goal,
                              const SteadyHooks& hooks) {
+  if (grey_needs_float64(problem.pores())) options.precision = Precision::float64;
   SteadyFlow result;
   for (double gain = hooks.first_gain;;) {
     result.flow.reset();
-    result.flow = std::make_unique<StokesFlow>(problem, options, gain);
+    if (problem.pores().grey().empty()) {
+      result.flow = std::make_unique<StokesFlow>(problem, options, gain);
+    } else {
+      result.flow = std::make_unique<GreyFlow>(problem, options, gain);
+    }
     Attempt attempt(result, goal, options.precision == Precision::float32 && hooks.float64_fits());
     const Ending ending = attempt.run(options.max_steps, hooks);
     if (ending == Ending::grew) {

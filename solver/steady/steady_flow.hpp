@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "solver/steady/creeping_flow.hpp"
 #include "solver/steady/flow_field.hpp"
-#include "solver/steady/stokes_flow.hpp"
 
 namespace pumice {
 
@@ -17,8 +17,8 @@ struct SteadyGoal {
 };
 
 struct SteadyFlow {
-  std::unique_ptr<StokesFlow> flow;  // as it stopped
-  std::int64_t steps = 0;            // with those before any restart
+  std::unique_ptr<CreepingFlow> flow;  // as it stopped
+  std::int64_t steps = 0;              // with those before any restart
   bool converged = false;
   std::array<double, 3> permeability{};  // in voxels squared, for flow along each axis
   std::optional<double> error;           // relative

@@ -8,6 +8,7 @@
 #include "platform/stopwatch.hpp"
 #include "solver/steady/field_sampling.hpp"
 #include "solver/steady/steady_flow.hpp"
+#include "solver/steady/stokes_flow.hpp"
 
 namespace pumice {
 namespace {
@@ -15,7 +16,12 @@ namespace {
 using Matrix = PermeabilityTensor::Matrix;
 
 void check_options(const PoreSpace& pores, const PermeabilityOptions& options) {
-  if (pores.boundaries() == Boundaries::periodic && pores.fluid_count() == voxel_count(pores.mask().size())) {
+  if (!pores.grey().empty() &&
+      (options.formation_factor || !options.solver.accelerate || options.solver.collision != RelaxationModel::trt)) {
+    throw InputError("Grey voxels need the accelerated method with TRT, and have no formation factor.");
+  }
+  if (pores.boundaries() == Boundaries::periodic && pores.grey().empty() &&
+      pores.fluid_count() == voxel_count(pores.mask().size())) {
     throw InputError(
         "The box is periodic and holds no solid, so its permeability is unbounded. Check geometry.fluid_value, or set "
         "permeability.boundaries to sealed.");
@@ -75,7 +81,9 @@ class Study {
     }
     if (goal_.cross_flow) result_.tensor = tensor_of(columns_);
     if (options_.describe_pores) {
-      result_.specific_surface_per_voxel = wall_area(pores_.mask(), pores_.boundaries()) / voxels_;
+      const auto area = [&](const Mask& open) { return wall_area(open, pores_.boundaries()); };
+      result_.specific_surface_per_voxel =
+          (pores_.grey().empty() ? area(pores_.mask()) : area(pores_.open_mask())) / voxels_;
     }
     result_.setup_seconds = watch.seconds() - result_.solve_seconds - observer_seconds_;
     result_.peak_device_bytes = backend_.peak_bytes();
@@ -121,9 +129,11 @@ class Study {
     result.cells = problem.cells().count();
     result.precision = steady.flow->precision();
     result.relaxation_time = steady.flow->dynamics().relaxation_time;
-    if (options_.describe_pores && steady.error.value_or(1) < 1) {
+    // Neither has a meaning where the pores that carry the flow are not resolved.
+    const auto* const resolved = dynamic_cast<const StokesFlow*>(steady.flow.get());
+    if (options_.describe_pores && resolved != nullptr && steady.error.value_or(1) < 1) {
       result.hydraulic_tortuosity = steady.tortuosity;
-      result.resolution = measure_resolution(*steady.flow, pores_.mask(), result.permeability_voxel2);
+      result.resolution = measure_resolution(*resolved, pores_.mask(), result.permeability_voxel2);
     }
     result.field_errors = steady.field_errors;
     if (steady.field) {

@@ -17,6 +17,8 @@
 
 namespace pumice {
 
+inline constexpr double kMillidarcyM2 = 9.869233e-16;
+
 struct PermeabilityOptions {
   std::vector<Axis> axes{kX, kY, kZ};
   double tolerance = 1e-3;  // on the relative iteration error

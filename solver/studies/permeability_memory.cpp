@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backends/lattice.hpp"
+#include "solver/steady/grey_flow.hpp"
 #include "solver/studies/permeability.hpp"
 
 namespace pumice {
@@ -12,6 +13,13 @@ double face_cells(const PoreSpace& pores, double cells) {
   const Int3& box = pores.mask().size();
   if (pores.boundaries() == Boundaries::sealed) return 2 * cells / std::ranges::min(box);
   return 2 * cells * (1.0 / box[kX] + 1.0 / box[kY] + 1.0 / box[kZ]);
+}
+
+// The share of the fluid that obeys Darcy's law, and is not on the lattice.
+double darcy_share(const PoreSpace& pores) {
+  std::size_t count = 0;
+  for (const GreyPhase& phase : pores.grey()) count += is_darcy(phase) ? phase.voxels.fluid_count() : 0;
+  return static_cast<double>(count) / static_cast<double>(pores.fluid_count());
 }
 
 }  // namespace
@@ -29,18 +37,23 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
 
   // Beside the populations, a CPU keeps link bits, pieces and positions, and a GPU links, pieces and the seams' lists.
   const double tables = on_cpu ? 12.5 : device.backend == BackendKind::cuda ? 27 : 32;
-  const double lattice =
-      (static_cast<double>(kDirections * storage_bytes(options.solver.precision)) + tables) * cells + 24 * links;
+  const Precision precision = grey_needs_float64(pores) ? Precision::float64 : options.solver.precision;
+  const double darcy = darcy_share(pores) * cells;
+  // At most every other lattice cell touches a Darcy voxel, and is a node with a group of its own.
+  const double groups = pores.grey().empty() ? 0 : 2 * pieces + std::min(darcy, (cells - darcy) / 2);
+  const double lattice = (static_cast<double>(kDirections * storage_bytes(precision)) + tables) * (cells - darcy) +
+                         24 * links + 85 * darcy + 100 * groups;
+  const double grey_mesh = pores.grey().empty() ? 0 : 12 * cells + 60 * darcy + 90 * groups + 2 * graph;
   const double diffusion = options.formation_factor ? 49 * cells : 0;
   const double multigrid = options.solver.accelerate || options.formation_factor ? 1.5 * (graph + 32 * pieces) : 0;
   const double solver = std::max(lattice, diffusion) + multigrid + 36 * pieces;
 
   const double domain = static_cast<double>(voxel_count(pores.mask().size())) / 64 * sizeof(Brick) + graph +
                         (sizeof(Piece) + 4) * pieces + sizeof(IrregularLink) * links;
-  const double cell_flow =
-      options.solver.precision == Precision::float64 ? sizeof(CellFlow<double>) : sizeof(CellFlow<float>);
+  const double cell_flow = precision == Precision::float64 ? sizeof(CellFlow<double>) : sizeof(CellFlow<float>);
   // The multigrid's graphs are gone before the field is read.
-  const double host = domain + std::max(multigrid, with_fields ? cell_flow * cells : 0) + (on_cpu ? 0 : 4 * cells);
+  const double host =
+      domain + grey_mesh + std::max(multigrid, with_fields ? cell_flow * cells : 0) + (on_cpu ? 0 : 4 * cells);
   if (!device.is_gpu) return {0, static_cast<std::size_t>(host + solver)};
   return {static_cast<std::size_t>(solver), static_cast<std::size_t>(host)};
 }

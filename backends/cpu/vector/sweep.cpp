@@ -35,6 +35,7 @@ class PlaneSweep {
 
  private:
   static constexpr int kDirections = model_of(collision).directions;
+  static constexpr bool kGrouped = model_of(collision).grouped;
   using L = Lanes<Storage>;
   using Scalar = typename L::Scalar;
   using Vector = typename L::Vector;
@@ -64,13 +65,30 @@ class PlaneSweep {
     const typename P::Relaxation rates = rates_;
     BlockSums sums;
     alignas(Vector) Scalar by_cell[kBlockCells];  // what comes from, or goes to, each cell's piece
-    if constexpr (pass == Pass::first_measured_step) {
+    alignas(Vector) Scalar drag[kBlockCells];
+    alignas(Vector) Scalar slowing[kBlockCells];
+    if constexpr (kGrouped) {
+      for (int cell = 0; cell < kBlockCells; ++cell) {
+        const GroupMedium& group = reinterpret_cast<const GroupMedium*>(sweep_.added_density)[piece[cell]];
+        by_cell[cell] = group.added_density[pass == Pass::first_measured_step ? 0 : 1];
+        drag[cell] = group.drag;
+        slowing[cell] = group.slowing;
+      }
+      for (std::size_t padding = cells; padding < kBlockCells; ++padding) drag[padding] = 0;
+    } else if constexpr (pass == Pass::first_measured_step) {
       for (int cell = 0; cell < kBlockCells; ++cell) by_cell[cell] = sweep_.added_density[piece[cell]];
     }
     for (int v = 0; v < Block<Storage, kDirections>::kVectors; ++v) {
       block_.prefetch(v);
       prefetch_pieces(piece + kBlockCells + v * L::kCount);
-      update(block_.cells(v), rates, reinterpret_cast<Vector*>(by_cell)[v], sums);
+      Vector& own = reinterpret_cast<Vector*>(by_cell)[v];
+      typename P::Medium medium = P::plain_medium(sweep_.rate_curve);
+      if constexpr (kGrouped || pass == Pass::first_measured_step) medium.added_density = own;
+      if constexpr (kGrouped) {
+        medium.drag = reinterpret_cast<Vector*>(drag)[v];
+        medium.slowing = reinterpret_cast<Vector*>(slowing)[v];
+      }
+      update(block_.cells(v), rates, medium, own, sums);
     }
     if constexpr (pass == Pass::first_measured_step) add(power_, sums.power);
     if constexpr (pass == Pass::second_measured_step) {
@@ -104,21 +122,21 @@ class PlaneSweep {
       __builtin_prefetch(piece + 2 * kBlockCells);
       UNROLL
       for (int lane = 0; lane < L::kCount; lane += kBrickEdge) {
-        if constexpr (pass == Pass::first_measured_step) __builtin_prefetch(sweep_.added_density + piece[lane]);
+        if constexpr (kGrouped || pass == Pass::first_measured_step)
+          __builtin_prefetch(sweep_.added_density + piece[lane] * (kGrouped ? sizeof(GroupMedium) / sizeof(float) : 1));
         if constexpr (pass == Pass::second_measured_step) __builtin_prefetch(sweep_.piece_sums + piece[lane], 1);
       }
     }
   }
 
-  [[gnu::always_inline]] void update(Vector* f, const typename P::Relaxation& rates, Vector& by_cell,
-                                     BlockSums& sums) const {
+  [[gnu::always_inline]] void update(Vector* f, const typename P::Relaxation& rates, const typename P::Medium& medium,
+                                     Vector& by_cell, BlockSums& sums) const {
     if constexpr (pass == Pass::change_viscosity) {
       P::change_viscosity(f, rates, static_cast<Scalar>(sweep_.ratio));
     } else if constexpr (pass == Pass::add_dissipation) {
       by_cell = P::dissipation(f, rates);
     } else {
-      const auto collided = P::template collide<collision>(
-          f, rates, {pass == Pass::first_measured_step ? by_cell : -Vector{}, sweep_.rate_curve});
+      const auto collided = P::template collide<collision>(f, rates, medium);
       if constexpr (pass == Pass::first_measured_step) sums.power += P::power(collided.arrived, rates);
       if constexpr (pass == Pass::second_measured_step) {
         by_cell = collided.arrived.density;
@@ -151,7 +169,11 @@ void run_sweep(const Sweep& sweep, const PlaneStreams& plane, PairSums& sums) {
 template <class Storage, Collision collision>
 constexpr decltype(Sweeper::run) sweep_of() {
   using enum Pass;
-  if constexpr (model_of(collision).creeping) {
+  if constexpr (model_of(collision).grouped) {
+    if constexpr (!Lanes<Storage>::kHalf)
+      return run_sweep<Storage, collision, first_measured_step, second_measured_step>;
+    return nullptr;
+  } else if constexpr (model_of(collision).creeping) {
     return run_sweep<Storage, collision, step, read_states, first_measured_step, second_measured_step, change_viscosity,
                      add_dissipation>;
   } else if constexpr (Lanes<Storage>::kHalf) {

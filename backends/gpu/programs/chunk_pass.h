@@ -122,10 +122,12 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   struct ThreadLinks links;
   load_links(&links, chunk, eight_links, more_links);
   float added[kRounds];
+  struct GroupMedium groups[kRounds];
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     const u32 cell = cell_of_round(round);
-    added[round] = measured && cell < chunk.cells ? added_density[piece[cell]] : -0.0f;
+    if (measured && kGrouped) groups[round] = load_group(added_density, cell < chunk.cells ? piece[cell] : 0);
+    added[round] = measured && !kGrouped && cell < chunk.cells ? added_density[piece[cell]] : -0.0f;
   }
   for (u32 i = THREAD_ID * 4; WALLED && i < chunk.walls; i += GROUP_SIZE * 4) {
     PREFETCH(walls + chunk.first_wall + i);
@@ -138,7 +140,9 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.cells) continue;
-    const struct Medium medium = {added[round], rate_curve};
+    struct Medium medium = plain_medium(rate_curve);
+    medium.added_density = added[round];
+    if (measured && kGrouped) medium = group_medium(groups[round], 0);
     tally.power += power(collide_in_tile(tile, cell_of_round(round), rates, medium).arrived, rates);
   }
 
@@ -152,7 +156,8 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.inner_cells) continue;
-    const struct Collided cell = collide_in_tile(tile, cell_of_round(round), rates, plain_medium(rate_curve));
+    const struct Medium medium = measured && kGrouped ? group_medium(groups[round], 1) : plain_medium(rate_curve);
+    const struct Collided cell = collide_in_tile(tile, cell_of_round(round), rates, medium);
     if (measured) tally_second_step(&tally, cell, rates, mass + pieces[round], mass_scale);
   }
 

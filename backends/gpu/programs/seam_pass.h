@@ -37,6 +37,8 @@ FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, GLO
   if (index < batch_count && lane <= batch.last_position % kBatchCells) {
     const u32 position = position_in(batch, lane);
     const u32 own_piece = measured ? piece[position] : 0;
+    const struct Medium medium =
+        measured && kGrouped ? group_medium(load_group(added_density, own_piece), 1) : plain_medium(rate_curve);
     u32 holder[kDirections];
     find_holders(batch, position, far_positions, holder);
     GLOBAL storage* slot[kDirections];
@@ -47,7 +49,7 @@ FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, GLO
                 (holder[q] == position ? q : opposite(q)) * kBatchCells;
       f[opposite(q)] = from_storage(*slot[q]);
     }
-    const struct Collided cell = COLLIDE(f, rates, plain_medium(rate_curve));
+    const struct Collided cell = COLLIDE(f, rates, medium);
     UNROLL
     for (int q = 0; q < kDirections; ++q) *slot[q] = to_storage(f[q]);
     if (measured) tally_second_step(&tally, cell, rates, mass + own_piece, mass_scale);

@@ -5,6 +5,15 @@
   GLOBAL const u32 *RESTRICT piece, GLOBAL const float *RESTRICT added_density, GLOBAL i64 *mass, float mass_scale, \
       GLOBAL double *group_sums, u32 chunk_count
 
+// Whether `added_density` holds a GroupMedium for each piece.
+enum { kGrouped = CREEPING == 2 };
+
+FUNCTION struct GroupMedium load_group(GLOBAL const float* RESTRICT added_density, u32 group) {
+  const float4 words = ((GLOBAL const float4*)added_density)[group];
+  const struct GroupMedium medium = {{words.x, words.y}, words.z, words.w};
+  return medium;
+}
+
 // One thread's share of a PairSums.
 struct Tally {
   real power;

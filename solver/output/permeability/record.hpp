@@ -11,8 +11,6 @@
 
 namespace pumice {
 
-inline constexpr double kMillidarcyM2 = 9.869233e-16;
-
 // What is known of a sample before any flow is solved.
 struct SampleFacts {
   struct Along {
@@ -22,6 +20,13 @@ struct SampleFacts {
     std::optional<double> face_mismatch;  // for periodic boundaries
   };
 
+  struct Grey {
+    std::int64_t label;
+    double volume_share;
+    double porosity;
+    double permeability_m2;
+  };
+
   std::string name;
   Int3 size;
   double voxel_size_m;
@@ -29,6 +34,7 @@ struct SampleFacts {
   double porosity;
   std::vector<Along> axes;         // those asked for, in that order
   std::vector<std::string> notes;  // whole sentences, such as why an axis has no flow
+  std::vector<Grey> grey{};        // the porosities include their pores
 
   [[nodiscard]] double m2(double voxel2) const { return voxel2 * voxel_size_m * voxel_size_m; }
   [[nodiscard]] double millidarcy(double voxel2) const { return m2(voxel2) / kMillidarcyM2; }

@@ -20,6 +20,10 @@ void add_sample(Json& json, const PermeabilityRecord& run) {
     json["flow_paths"][axis_name(along.axis)] = along.paths;
     json["face_mismatch"][axis_name(along.axis)] = or_null(along.face_mismatch);
   }
+  for (const SampleFacts::Grey& grey : sample.grey) {
+    json["grey"][std::to_string(grey.label)] = {
+        {"volume_share", grey.volume_share}, {"porosity", grey.porosity}, {"permeability_m2", grey.permeability_m2}};
+  }
   json["specific_surface"] = run.specific_surface_per_m();
 }
 

@@ -120,9 +120,17 @@ std::string resolution_table(const PermeabilityRecord& run) {
 }  // namespace
 
 std::string sample_lines(const SampleFacts& sample) {
+  std::string grey_lines;
+  for (const SampleFacts::Grey& grey : sample.grey) {
+    grey_lines += labelled(fmt::format("Grey label {}", grey.label),
+                           fmt::format("{} of the volume, at {} porosity and {} mD", percent(grey.volume_share, 4),
+                                       percent(grey.porosity, 4), rounded(grey.permeability_m2 / kMillidarcyM2, 4)));
+  }
   return labelled("Sample", sample.name) + labelled("Size", describe_box(sample.size, sample.voxel_size_m)) +
          labelled("Boundaries", sample.boundaries == Boundaries::sealed ? "sealed sides" : "periodic") +
-         labelled("Porosity", percent(sample.porosity, 4));
+         labelled("Porosity",
+                  percent(sample.porosity, 4) + (sample.grey.empty() ? "" : ", with the pores of grey voxels")) +
+         grey_lines;
 }
 
 std::string connectivity_table(const SampleFacts& sample) {

@@ -7,6 +7,7 @@
 #include "geometry/regions/bed_voxels.hpp"
 #include "geometry/regions/cut_links.hpp"
 #include "solver/run/particles.hpp"
+#include "solver/run/permeability/grey_labels.hpp"
 #include "solver/run/permeability/survey.hpp"
 
 namespace pumice {
@@ -80,12 +81,14 @@ Sample load_sample(const Case& input) {
                   : input.particles.is_given() ? from_particles(input)
                                                : input.at_key("geometry.generate", [&] { return generate(input); });
   if (!geometry.padding.adds_nothing()) input.at_key("geometry.pad", [&] { pad(sample, geometry.padding); });
+  sample.grey = read_grey_phases(input, sample);
   return sample;
 }
 
 PreparedSample prepare(Sample sample, const Case& input) {
-  PoreSpace pores(std::move(sample.mask), input.boundaries, input.ordering);
+  PoreSpace pores(std::move(sample.mask), input.boundaries, input.ordering, std::move(sample.grey));
   SampleFacts facts = survey(std::move(sample.name), pores, sample.placement.voxel_size_m, input.permeability.axes);
+  describe_grey_phases(input, pores, facts);
   facts.notes.insert(facts.notes.begin(), sample.notes.begin(), sample.notes.end());
   PreparedSample prepared{std::move(pores), sample.placement, std::move(facts)};
   if (sample.first_hit) {

@@ -40,15 +40,13 @@ bool faces_differ(double mismatch, double porosity) { return mismatch > 0.5 * (1
 
 SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m, const std::vector<Axis>& axes) {
   const Int3& size = pores.mask().size();
-  const auto share = [&](std::size_t count) {
-    return static_cast<double>(count) / static_cast<double>(voxel_count(size));
-  };
-  SampleFacts facts{std::move(name), size, voxel_size_m, pores.boundaries(), share(pores.fluid_count()), {}, {}};
+  const auto share = [&](double volume) { return volume / static_cast<double>(voxel_count(size)); };
+  SampleFacts facts{std::move(name), size, voxel_size_m, pores.boundaries(), share(pores.pore_volume()), {}, {}};
   std::array<std::optional<double>, 3> mismatch{};
   for (const Axis axis : kAxes) {
     if (facts.boundaries != Boundaries::periodic) break;
     mismatch[axis] = face_mismatch(pores.mask(), axis);
-    if (!faces_differ(*mismatch[axis], facts.porosity)) continue;
+    if (!faces_differ(*mismatch[axis], share(static_cast<double>(pores.fluid_count())))) continue;
     // Slanted pores step aside from any slice to the next.
     if (*mismatch[axis] <= 1.5 * slice_mismatch(pores.mask(), axis, 0, std::min(1, size[axis] - 1))) continue;
     facts.notes.push_back(
@@ -57,7 +55,7 @@ SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m
                     axis_name(axis), percent(*mismatch[axis])));
   }
   for (const Axis axis : axes) {
-    facts.axes.push_back({axis, share(pores.connected_count(axis)), pores.path_count(axis), mismatch[axis]});
+    facts.axes.push_back({axis, share(pores.connected_volume(axis)), pores.path_count(axis), mismatch[axis]});
     if (pores.connected_count(axis) > 0) continue;
     facts.notes.push_back(
         fmt::format("No path along {}, so the permeability is 0: {}.", axis_name(axis), why_no_path(pores, axis)));

@@ -18,6 +18,8 @@ TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
   const std::map<std::string, Known> answers{
       {"pack.yaml", {"porosity/total", 0.3, 0.01}},
       {"sub_volumes.yaml", {"sub_volumes/sizes/1/porosity/mean", 0.4, 0.01}},
+      // Layers in series
+      {"filter_wall.yaml", {"permeability/z/m2", 40 / (4 / (5 * 9.869233e-16) + 20 / 0.5e-12), 0.001}},
       // Zick and Homsy (1982)
       {"sphere_array.yaml", {"permeability/principal_m2/2", 2 * radius * radius / (9 * 0.216 * 7.739), 0.02}},
       // Poiseuille's flow. The mean over voxel centres exceeds the slit's true mean by 1 / (2 width^2) = 0.125%.

@@ -1,0 +1,265 @@
+// Splits a domain between the lattice and the finite volumes, and numbers their nodes.
+#include "solver/steady/grey_mesh.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "geometry/adjacency.hpp"
+#include "platform/threads.hpp"
+#include "solver/steady/coarsening.hpp"
+
+namespace pumice {
+namespace {
+
+constexpr std::size_t kPiecesPerTask = 512;
+
+// The lattice takes the domain's voxels that are open, or loose enough.
+FlowDomain lattice_domain(const FlowProblem& problem) {
+  Mask mask = problem.pores().mask();
+  for (const GreyPhase& phase : problem.pores().grey()) {
+    if (is_darcy(phase)) mask.remove(phase.voxels);
+  }
+  const Cells all(mask, Ordering::morton);
+  HostArray<PieceIndex> kept;
+  for (PieceIndex p = 0; p < all.pieces().size(); ++p) {
+    const Piece& piece = all.pieces()[p];
+    if ((problem.cells().brick(piece.origin).voxels & piece.voxels) != 0) kept.push_back(p);
+  }
+  Cells cells(all, kept);
+  Graph graph = piece_graph(cells);
+  return {std::move(cells), std::move(graph), {}};
+}
+
+// From the centre of a lattice cell to a face with a Darcy voxel. The exchange is a source in the cell, which puts its
+// pressure too high by a viscous stress and too low by part of its drag. This makes layers in series exact.
+float contact_resistance(double inverse_permeability) {
+  return static_cast<float>(0.75 * inverse_permeability - 2 * brinkman_stretch(inverse_permeability));
+}
+
+// Calls body(voxels) for each face-connected part of the voxels within each block of 2 x 2 x 2.
+template <class Body>
+void for_each_small_part(VoxelBits voxels, const Body& body) {
+  while (voxels != 0) {
+    VoxelBits part = voxels & (~voxels + 1);
+    for (VoxelBits before = 0; std::exchange(before, part) != part;) {
+      for (const Axis axis : kAxes) {
+        const VoxelBits low = brick_layer(axis, 0) | brick_layer(axis, 2);
+        part |= ((part & low) << kBitStride[axis] | (part & ~low) >> kBitStride[axis]) & voxels;
+      }
+    }
+    body(part);
+    voxels ^= part;
+  }
+}
+
+// Where the share of each item starts, and where the last ends.
+template <class CountOf>
+HostArray<u32> starts_of(std::size_t items, std::size_t first, const CountOf& count_of) {
+  HostArray<u32> starts(items + 1);
+  starts[0] = static_cast<u32>(first);
+  parallel_for(items, kPiecesPerTask, [&](std::size_t i) { starts[i + 1] = count_of(i); });
+  std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}
+
+class Builder {
+ public:
+  Builder(const FlowProblem& problem, GreyMesh& mesh)
+      : problem_(problem), cells_(problem.cells()), lattice_(mesh.lattice.cells), mesh_(mesh) {}
+
+  void build() {
+    find_contacts();
+    const std::span pieces = lattice_.pieces();
+    mesh_.first_node = starts_of(pieces.size(), 0, [&](std::size_t p) {
+      u32 count = 0;
+      for_each_group(p, [&](VoxelBits, double) { ++count; });
+      return count;
+    });
+    const HostArray<u32> first_aggregate = starts_of(cells_.pieces().size(), pieces.size(), [&](std::size_t p) {
+      u32 count = 0;
+      for_each_darcy_aggregate(p, [&](VoxelBits, double) { ++count; });
+      return count;
+    });
+    const HostArray<u32> first_darcy = starts_of(cells_.pieces().size(), mesh_.first_node.back(), [&](std::size_t p) {
+      const Piece& piece = cells_.pieces()[p];
+      return std::popcount(piece.voxels & ~lattice_.brick(piece.origin).voxels);
+    });
+
+    mesh_.groups.resize(first_darcy.front());
+    mesh_.group_of_cell.resize(lattice_.count());
+    mesh_.node_of_cell.resize(cells_.count());
+    mesh_.stencils.resize(first_darcy.back());
+    mesh_.resistance.resize(first_darcy.back());
+    mesh_.aggregate.resize(first_darcy.back());
+    mesh_.first_node.resize(first_aggregate.back() + 1);
+    mesh_.first_node.back() = first_darcy.back();
+    parallel_for(pieces.size(), kPiecesPerTask, [&](PieceIndex p) { number_groups(p); });
+    parallel_for(cells_.pieces().size(), kPiecesPerTask,
+                 [&](std::size_t p) { number_darcy_voxels(p, first_aggregate[p], first_darcy[p]); });
+    parallel_for(cells_.pieces().size(), kPiecesPerTask, [&](std::size_t p) {
+      for_each_cell(cells_.pieces()[p], [&](CellIndex cell, const Int3& voxel) { join(cell, voxel); });
+    });
+    estimate_pore_area();
+  }
+
+ private:
+  // Through face k. It is outside the box only if that is sealed.
+  [[nodiscard]] Int3 beside(const Int3& voxel, int k) const {
+    const Int3 next = neighbour_of(voxel, k + 1);
+    return problem_.boundaries() == Boundaries::periodic ? wrapped(next, cells_.box()) : next;
+  }
+
+  [[nodiscard]] bool is_end(const Int3& voxel) const {
+    return voxel[problem_.axis()] < 0 || voxel[problem_.axis()] == cells_.box()[problem_.axis()];
+  }
+
+  void find_contacts() {
+    contacts_.resize(lattice_.pieces().size());
+    walls_.resize(contacts_.size());
+    parallel_for(contacts_.size(), kPiecesPerTask, [&](std::size_t p) {
+      contacts_[p] = walls_[p] = 0;
+      for_each_cell(lattice_.pieces()[p], [&](CellIndex, const Int3& voxel) {
+        for (int k = 0; k < 6; ++k) {
+          const Int3 next = beside(voxel, k);
+          if (lattice_.contains(next) || is_end(next)) continue;
+          ++walls_[p];
+          if (cells_.contains(next)) contacts_[p] |= VoxelBits{1} << bit_of(voxel);
+        }
+      });
+    });
+  }
+
+  // Calls body(voxels, inverse permeability) for each group of a piece of the lattice.
+  template <class Body>
+  void for_each_group(std::size_t p, const Body& body) const {
+    const auto split = [&](VoxelBits voxels, double inverse_permeability) {
+      if ((voxels & ~contacts_[p]) != 0) body(voxels & ~contacts_[p], inverse_permeability);
+      for_each_bit(voxels & contacts_[p], [&](int bit) { body(VoxelBits{1} << bit, inverse_permeability); });
+    };
+    const Piece& piece = lattice_.pieces()[p];
+    VoxelBits open = piece.voxels;
+    for (const GreyPhase& phase : problem_.pores().grey()) {
+      if (is_darcy(phase)) continue;
+      const VoxelBits voxels = open & brick_of(phase.voxels, piece.origin);
+      split(voxels, 1 / phase.permeability_voxel2);
+      open ^= voxels;
+    }
+    split(open, 0);
+  }
+
+  // Calls body(voxels, permeability) for each in a piece of the problem.
+  template <class Body>
+  void for_each_darcy_aggregate(std::size_t p, const Body& body) const {
+    const Piece& piece = cells_.pieces()[p];
+    for (const GreyPhase& phase : problem_.pores().grey()) {
+      if (!is_darcy(phase)) continue;
+      for_each_small_part(piece.voxels & brick_of(phase.voxels, piece.origin),
+                          [&](VoxelBits part) { body(part, phase.permeability_voxel2); });
+    }
+  }
+
+  void number_groups(PieceIndex p) {
+    const Piece& piece = lattice_.pieces()[p];
+    const Piece& whole = cells_.pieces()[cells_.piece_at(voxel_of(piece.origin, std::countr_zero(piece.voxels)))];
+    u32 node = mesh_.first_node[p];
+    for_each_group(p, [&](VoxelBits voxels, double inverse_permeability) {
+      for_each_bit(voxels,
+                   [&](int bit) { mesh_.group_of_cell[piece.cell(bit)] = mesh_.node_of_cell[whole.cell(bit)] = node; });
+      mesh_.groups[node] = {static_cast<float>(std::popcount(voxels)), static_cast<float>(inverse_permeability)};
+      mesh_.resistance[node] = contact_resistance(inverse_permeability);
+      std::ranges::fill(mesh_.stencils[node].neighbour, WALL_NODE);
+      mesh_.aggregate[node++] = p;
+    });
+  }
+
+  void number_darcy_voxels(std::size_t p, u32 aggregate, u32 node) {
+    for_each_darcy_aggregate(p, [&](VoxelBits voxels, double permeability) {
+      mesh_.first_node[aggregate] = node;
+      for_each_bit(voxels, [&](int bit) {
+        mesh_.node_of_cell[cells_.pieces()[p].cell(bit)] = node;
+        mesh_.resistance[node] = static_cast<float>(0.5 / permeability);
+        std::ranges::fill(mesh_.stencils[node].neighbour, WALL_NODE);
+        mesh_.aggregate[node++] = aggregate;
+      });
+      ++aggregate;
+    });
+  }
+
+  // Enters the faces that have a Darcy voxel on at least one side.
+  void join(CellIndex cell, const Int3& voxel) {
+    const u32 node = mesh_.node_of_cell[cell];
+    const bool on_lattice = node < mesh_.groups.size();
+    if (on_lattice && mesh_.groups[node].cells > 1) return;
+    for (int k = 0; k < 6; ++k) {
+      const Int3 next = beside(voxel, k);
+      if (on_lattice && lattice_.contains(next)) continue;
+      if (const CellIndex other = cells_.cell_at(next); other != kNoCell) {
+        mesh_.stencils[node].neighbour[k] = mesh_.node_of_cell[other];
+      } else if (!on_lattice && is_end(next)) {
+        mesh_.stencils[node].neighbour[k] = END_NODE;
+      }
+    }
+  }
+
+  // As for a slit of the same surface, beside the mean drag.
+  void estimate_pore_area() {
+    if (lattice_.count() == 0) return;
+    const auto volume = static_cast<double>(lattice_.count());
+    double drag = 0;
+    for (const GreyMesh::Group& group : mesh_.groups) drag += group.cells * group.inverse_permeability / volume;
+    const double surface = std::accumulate(walls_.begin(), walls_.end(), 0.0) / volume;
+    const double widest = std::ranges::max(cells_.box());
+    mesh_.pore_area = 1 / std::max(3 * surface * surface + drag, 12 / (widest * widest));
+  }
+
+  const FlowProblem& problem_;
+  const Cells& cells_;
+  const Cells& lattice_;
+  GreyMesh& mesh_;
+  HostArray<VoxelBits> contacts_;  // by piece of the lattice: the cells that touch a Darcy voxel
+  HostArray<u32> walls_;           // and its faces towards those or the solid
+};
+
+// Calls body(other node, conductance) for the faces of an aggregate's nodes.
+template <class Body>
+void for_each_face(const GreyMesh& mesh, std::size_t aggregate, const Body& body) {
+  for (u32 node = mesh.first_node[aggregate]; node < mesh.first_node[aggregate + 1]; ++node) {
+    for (const u32 other : mesh.stencils[node].neighbour) {
+      if (other != WALL_NODE) body(other, kernels::face_conductance(mesh.resistance.data(), node, other));
+    }
+  }
+}
+
+}  // namespace
+
+GreyMesh::GreyMesh(const FlowProblem& problem)
+    : lattice(lattice_domain(problem)),
+      links(problem.boundaries() == Boundaries::periodic ? periodic_links(lattice.cells)
+                                                         : pressure_links(lattice.cells, problem.axis())) {
+  Builder(problem, *this).build();
+}
+
+Graph GreyMesh::graph(double face_weight) const {
+  const Graph pieces = finest_graph(lattice, links);
+  return build_graph(first_node.size() - 1, [&](u32 own, RowBuilder& row) {
+    if (own < pieces.node_count()) {
+      for (const Edge& edge : pieces.row(own)) row.add_new(edge.to, edge.weight);
+    }
+    for_each_face(*this, own, [&](u32 other, float conductance) {
+      if (other != END_NODE && aggregate[other] != own)
+        row.add(aggregate[other], static_cast<float>(face_weight * conductance));
+    });
+  });
+}
+
+HostArray<float> GreyMesh::anchors(double face_weight) const {
+  HostArray<float> anchors = anchors_of(first_node.size() - 1, links);
+  parallel_for(anchors.size(), 8 * kPiecesPerTask, [&](std::size_t own) {
+    for_each_face(*this, own, [&](u32 other, float conductance) {
+      if (other == END_NODE) anchors[own] += static_cast<float>(face_weight * conductance);
+    });
+  });
+  return anchors;
+}
+
+}  // namespace pumice
