@@ -6,6 +6,19 @@
 #include "solver/case/key_list.hpp"
 
 namespace pumice {
+namespace {
+
+// In square metres it can lie far below the range of other quantities.
+value::Type<double> permeability() {
+  const value::Type<double> any = value::signed_quantity(Dimension::permeability);
+  return {any.takes, [any](Node& node) {
+            const double area_m2 = any.parse(node);
+            if (area_m2 <= 0) throw InputError("is not above 0");
+            return area_m2;
+          }};
+}
+
+}  // namespace
 
 void add_grey_keys(KeyList& keys, Geometry& geometry) {
   keys.add_named("geometry.grey", geometry.grey, [&](const std::string& path, GreyLabel& label) {
@@ -14,8 +27,7 @@ void add_grey_keys(KeyList& keys, Geometry& geometry) {
              "their share of its volume. See [grey voxels](grey-voxels.md).")
         .only({"geometry.image"})
         .required();
-    keys.add(path + ".permeability", label.permeability_m2, value::quantity(Dimension::permeability),
-             "That of a body made of the label alone.")
+    keys.add(path + ".permeability", label.permeability_m2, permeability(), "That of a body made of the label alone.")
         .only({"geometry.image"})
         .required();
   });
