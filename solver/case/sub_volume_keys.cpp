@@ -56,12 +56,9 @@ void add_sub_volume_keys(KeyList& keys, SubVolumeOptions& options) {
 }
 
 void check_sub_volume_keys(const Case& read) {
-  const auto refuse = [&](const char* key) {
-    throw InputError(fmt::format("{} does not go with {}. Remove one of the two.", read.where(kSubVolumes), key));
-  };
-  if (!read.sub_volumes.wanted) return;
-  if (!read.geometry.padding.adds_nothing()) refuse("geometry.pad");
-  if (read.resolved.find("geometry.grey") != nullptr) refuse("geometry.grey");
+  if (read.sub_volumes.wanted && !read.geometry.padding.adds_nothing()) {
+    throw InputError(read.where(kSubVolumes) + " does not go with geometry.pad. Remove one of the two.");
+  }
 }
 
 }  // namespace pumice

@@ -22,6 +22,17 @@ std::vector<int> usual_edges(const Int3& box) {
   return edges;
 }
 
+PoreSpace pores_of_cube(const PoreSpace& whole, const Int3& corner, int edge) {
+  Mask open = cut_block(whole.mask(), corner, edge);
+  std::vector<GreyPhase> grey;
+  for (const auto& [voxels, porosity, permeability] : whole.grey()) {
+    Mask part = cut_block(voxels, corner, edge);
+    open.remove(part);
+    if (part.fluid_count() > 0) grey.push_back({std::move(part), porosity, permeability});
+  }
+  return {std::move(open), Boundaries::sealed, Ordering::morton, std::move(grey)};
+}
+
 Spread spread_of(const std::vector<SubVolume>& cubes, std::size_t property) {
   const auto value = [=](const SubVolume& cube) { return cube.properties[property]; };
   const auto count = static_cast<double>(cubes.size());
@@ -78,7 +89,7 @@ SubVolumeSeries judge_series(std::vector<SubVolumeSize> sizes, double scatter) {
   return series;
 }
 
-SubVolumeSeries measure_sub_volumes(Backend& backend, const Mask& mask, const std::vector<Blocks>& plan,
+SubVolumeSeries measure_sub_volumes(Backend& backend, const PoreSpace& whole, const std::vector<Blocks>& plan,
                                     PermeabilityOptions options, double scatter,
                                     const std::function<void(std::size_t, std::size_t)>& on_progress) {
   options.formation_factor = options.describe_pores = false;
@@ -87,9 +98,8 @@ SubVolumeSeries measure_sub_volumes(Backend& backend, const Mask& mask, const st
   for (const Blocks& blocks : plan) {
     // The next cube's pores are sorted and connected while this one is solved.
     const auto prepare = [&](std::size_t cube) {
-      return std::async(std::launch::async, [&, cube] {
-        return PoreSpace(cut_block(mask, blocks.corners[cube], blocks.edge), Boundaries::sealed, Ordering::morton);
-      });
+      return std::async(std::launch::async,
+                        [&, cube] { return pores_of_cube(whole, blocks.corners[cube], blocks.edge); });
     };
     std::vector<SubVolume> each;
     PermeabilityObserver observer;
@@ -98,7 +108,7 @@ SubVolumeSeries measure_sub_volumes(Backend& backend, const Mask& mask, const st
       const PoreSpace pores = next.get();
       if (each.size() + 1 < blocks.corners.size()) next = prepare(each.size() + 1);
       const PermeabilityResult result = measure_permeability(backend, pores, options, observer);
-      each.push_back(sub_volume_of(static_cast<double>(pores.fluid_count()) / std::pow(blocks.edge, 3), result));
+      each.push_back(sub_volume_of(pores.pore_volume() / std::pow(blocks.edge, 3), result));
       solve_seconds += result.solve_seconds;
     }
     sizes.push_back({blocks, std::move(each)});

@@ -60,7 +60,7 @@ SubVolume sub_volume_of(double porosity, const PermeabilityResult& result);
 SubVolumeSeries judge_series(std::vector<SubVolumeSize> sizes, double scatter);
 
 // Every cube has sealed sides. on_progress(size, cube) is called after each pair of steps, and may throw to stop.
-SubVolumeSeries measure_sub_volumes(Backend& backend, const Mask& mask, const std::vector<Blocks>& plan,
+SubVolumeSeries measure_sub_volumes(Backend& backend, const PoreSpace& whole, const std::vector<Blocks>& plan,
                                     PermeabilityOptions options, double scatter,
                                     const std::function<void(std::size_t, std::size_t)>& on_progress = {});
 

@@ -89,7 +89,7 @@ void plot_column(Plot& plot, const PermeabilityRecord& run, const Column& column
     means.error.push_back(size.spreads[column.property].deviation * column.scale);
   }
   const double whole = run.whole.properties[column.property] * column.scale;
-  means.x.push_back(whole_edge(run.sample));
+  means.x.push_back(whole_edge(run.sample) * stagger);
   means.y.push_back(whole);
   PlotSeries level{"", {means.x.front(), means.x.back()}, {whole, whole}, PlotStyle::dashed, {}, colour};
   plot.series.insert(plot.series.end(), {std::move(each), std::move(level), std::move(means)});

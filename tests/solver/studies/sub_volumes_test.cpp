@@ -81,7 +81,8 @@ TEST_CASE("a cube with no path counts, with a permeability of 0") {
   for (Backend* backend : backends()) {
     CAPTURE(name_of(*backend));
     const SubVolumeSeries series =
-        measure_sub_volumes(*backend, mask, plan_sub_volumes(mask.size(), {true, {12}}), {.axes = {kZ, kY}}, 0.1);
+        measure_sub_volumes(*backend, PoreSpace(mask, Boundaries::sealed, Ordering::morton),
+                            plan_sub_volumes(mask.size(), {true, {12}}), {.axes = {kZ, kY}}, 0.1);
     const std::vector<Spread>& spreads = series.sizes.at(0).spreads;
     CHECK(series.not_converged == 0);
     CHECK(spreads[0].mean == doctest::Approx(2.0 / 3 * 10 / 12));
@@ -90,6 +91,23 @@ TEST_CASE("a cube with no path counts, with a permeability of 0") {
     CHECK(relative_error(spreads[2].mean, 2.0 / 3 * duct) < 1e-3);
     CHECK(relative_error(spreads[2].deviation, duct / std::sqrt(3.0)) < 1e-3);
   }
+}
+
+TEST_CASE("each cube keeps its own grey voxels") {
+  // Of three cubes the first is open and the others are grey, and so tight that the walls hardly hold the flow back.
+  const auto cube = [](int which) {
+    return mask_of({36, 12, 12}, [=](const Int3& at) { return at[kX] / 12 == which; });
+  };
+  const PoreSpace pores(cube(0), Boundaries::sealed, Ordering::morton, {{cube(1), 0.2, 1e-6}, {cube(2), 0.4, 4e-6}});
+  const std::vector<SubVolume> each =
+      measure_sub_volumes(cpu_backend(), pores, plan_sub_volumes({36, 12, 12}, {true, {12}}), {.axes = {kY}}, 0.1)
+          .sizes.at(0)
+          .each;
+  CHECK(each.at(0).properties[0] == 1);
+  CHECK(each.at(1).properties[0] == doctest::Approx(0.2));
+  CHECK(each.at(2).properties[0] == doctest::Approx(0.4));
+  CHECK(relative_error(each[1].properties[1], 1e-6) < 0.01);
+  CHECK(relative_error(each[2].properties[1], 4e-6) < 0.01);
 }
 
 }  // namespace
