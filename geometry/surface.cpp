@@ -44,6 +44,7 @@ class Faces {
   // Those that look the opposite way are left out: they are the far side of a thin pore or grain.
   [[nodiscard]] double area_of(const Int3& voxel, Axis axis) const {
     const int own_step = step(voxel, axis);
+    if (own_step == 0) return 1;
     std::array<double, 3> normal{};
     constexpr int kWidth = 2 * kReach + 1;
     for (int i = 0; i < kWidth * kWidth * kWidth; ++i) {
@@ -85,6 +86,10 @@ class Faces {
 };
 
 }  // namespace
+
+double wall_face_area(const Mask& mask, Boundaries boundaries, const Int3& voxel, Axis axis) {
+  return Faces(mask, boundaries).area_of(voxel, axis);
+}
 
 double wall_area(const Mask& mask, Boundaries boundaries) {
   const Faces faces(mask, boundaries);

@@ -14,6 +14,7 @@ const std::vector<Section>& sections() {
       {"run", time_whole_run},
       {"fields", time_fields},
       {"flow", time_flow},
+      {"tracer", time_tracer},
   };
   return all;
 }

@@ -40,6 +40,7 @@ Table time_kernels(const Setup& setup);
 Table time_whole_run(const Setup& setup);
 Table time_fields(const Setup& setup);
 Table time_flow(const Setup& setup);
+Table time_tracer(const Setup& setup);
 
 struct Section {
   const char* name;

@@ -13,6 +13,7 @@
 #include "platform/errors.hpp"
 #include "solver/case/flow_case.hpp"
 #include "solver/case/particle_case.hpp"
+#include "solver/case/tracer_case.hpp"
 #include "solver/case/tree.hpp"
 #include "solver/output/vtk/fields.hpp"
 #include "solver/post/options.hpp"
@@ -77,6 +78,7 @@ struct Case {
   FieldLayout field_layout{};
   FieldSteps field_steps;
   FlowCase flow;
+  TracerCase tracer;
 
   Node resolved;  // every key that applies, with its default filled in
 

@@ -252,6 +252,7 @@ void add_flow_keys(KeyList& keys, Case& target) {
              "The velocity and pressure are recorded here.");
   });
   add_time_keys(keys, flow);
+  add_tracer_keys(keys, target.tracer);
   add_solver_keys(keys, target);
   keys.add(
           "output.fields", target.fields,

@@ -56,6 +56,8 @@ void complete_grey_labels(Case& read) {
   const SolverOptions& solver = read.permeability.solver;
   refuse(read.permeability.formation_factor, "permeability.formation_factor",
          "A porosity and a permeability do not say how well a grey voxel conducts. Remove one of the two.");
+  refuse(read.tracer.is_wanted(), "tracer",
+         "A porosity and a permeability do not say how a solute diffuses in a grey voxel. Remove one of the two.");
   refuse(read.geometry.median, "geometry.median", "A median of labels depends on their order. Remove it.");
   refuse(solver.collision == RelaxationModel::bgk, "solver.collision", "Leave it at trt.");
   refuse(solver.precision == Precision::float16, "solver.precision", "Use float32 or float64.");

@@ -49,6 +49,11 @@ void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::pa
 void add_particle_keys(KeyList& keys, Case& target);
 void add_ordering_key(KeyList& keys, Case& target);
 void add_layout_key(KeyList& keys, Case& target);
+void add_tracer_keys(KeyList& keys, TracerCase& tracer);
+void add_tracer_speed_keys(KeyList& keys, TracerCase& tracer);
+
+// For a flow with no inlet: throws InputError for a key of the tracer that needs one. `cure` follows "Remove it, or".
+void refuse_tracer_feed(const Case& read, const char* cure);
 
 struct StudyKeys {
   const char* name;

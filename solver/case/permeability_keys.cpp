@@ -73,7 +73,7 @@ void add_shape_keys(KeyList& keys, Geometry& geometry) {
 void add_study_keys(KeyList& keys, Case& target) {
   PermeabilityOptions& options = target.permeability;
   keys.add("fluid.viscosity", target.viscosity_pa_s, quantity(Dimension::viscosity),
-           "Dynamic; water by default. It only scales the written velocity.")
+           "Dynamic; water by default. It only scales the written velocity, and a tracer's.")
       .otherwise("1 mPa s");
   keys.add("permeability.axes", options.axes, choices<Axis>(axis_names(), false), "One flow is solved along each.")
       .otherwise("[x, y, z]");
@@ -87,7 +87,7 @@ void add_study_keys(KeyList& keys, Case& target) {
            "Also solve for the formation factor, the relative diffusivity and the tortuosity factor.")
       .otherwise("false");
   keys.add("permeability.pressure_gradient", target.pressure_gradient_pa_m, quantity(Dimension::pressure_gradient),
-           "The mean pressure drop per length. It only scales the written fields.")
+           "The mean pressure drop per length. It only scales the written fields, and a tracer's flow.")
       .otherwise("1 kPa/m");
 }
 
@@ -126,6 +126,8 @@ void add_permeability_keys(KeyList& keys, Case& target) {
   add_padding_keys(keys, geometry.padding);
   add_study_keys(keys, target);
   add_sub_volume_keys(keys, target.sub_volumes);
+  add_tracer_keys(keys, target.tracer);
+  add_tracer_speed_keys(keys, target.tracer);
   add_solver_keys(keys, target);
   keys.add("output.fields", target.fields, choices<Field>({"velocity", "pressure"}, true),
            "Written for each axis, for ParaView. `[]` writes none, and takes fewer steps.")
@@ -149,6 +151,7 @@ void complete_permeability_case(Case& read) {
                      ": `median`, `filter`, `transpose` and `pad` write the whole box. Remove them, or the layout.");
   }
   check_sub_volume_keys(read);
+  if (read.boundaries == Boundaries::periodic) refuse_tracer_feed(read, "set `permeability.boundaries` to `sealed`");
   const GeneratedShape& shape = read.geometry.generated;
   if (shape.shape == Shape::sphere_array && std::ranges::count(shape.size, shape.size[kX]) != 3) {
     throw InputError(read.where("geometry.generate.size") + ": a sphere array fills a cube. Give one number.");

@@ -92,6 +92,13 @@ constexpr auto kUnits = std::to_array<Unit>({
     {Dimension::permeability, "md", kMillidarcyM2},
     {Dimension::permeability, "uD", 1e-3 * kMillidarcyM2},
     {Dimension::permeability, "nD", 1e-6 * kMillidarcyM2},
+    {Dimension::diffusivity, "m2/s", 1},
+    {Dimension::diffusivity, "cm2/s", 1e-4},
+    {Dimension::diffusivity, "mm2/s", 1e-6},
+    {Dimension::diffusivity, "um2/s", 1e-12},
+    {Dimension::rate, "/s", 1},
+    {Dimension::rate, "/min", 1.0 / 60},
+    {Dimension::rate, "/h", 1.0 / 3600},
 });
 
 // Other ways to type the same thing, replaced in this order.
@@ -128,7 +135,9 @@ Quantity parse_quantity(std::string_view text) {
   double number = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc{} || !std::isfinite(number) || text.size() > kLongest) throw InputError("is not a number");
-  const std::string unit = plain_spelling({rest, text.end()});
+  std::string unit = plain_spelling({rest, text.end()});
+  if (std::string_view(rest, text.end()).starts_with(" 1/")) unit.erase(0, 1);  // "0.5 1/s"
+  if (unit == "s-1") unit = "/s";
   if (unit.starts_with(',')) throw InputError("has a comma: write decimals with a point, and a list in [brackets]");
   if (unit.find_first_of("0123456789._'") == 0) throw InputError("has a separator between its digits");
   return {number, unit};

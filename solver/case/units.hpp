@@ -24,6 +24,8 @@ enum class Dimension : std::uint8_t {
   resistance,
   capacitance,
   permeability,
+  diffusivity,
+  rate,
 };
 
 struct Quantity {

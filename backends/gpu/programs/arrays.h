@@ -10,4 +10,5 @@ enum { kDirections = kD3Q19 };
 #include "kernels/flow/outlets.h"
 #include "kernels/flow/gauges.h"
 #include "kernels/flow/walls.h"
+#include "kernels/tracer/transport.h"
 // clang-format on

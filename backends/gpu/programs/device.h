@@ -86,6 +86,8 @@ FUNCTION void sum_over_group(const double* values, u32 count, LOCAL double* scra
   BOUNDED_KERNEL(256, 1, name, u64 item_count, GLOBAL double* group_sums, parameters)
 #define FOR_EACH(i) \
   for (u64 i = (u64)GROUP_ID * GROUP_SIZE + THREAD_ID; i < item_count; i += (u64)GROUP_COUNT * GROUP_SIZE)
+#define FOR_EACH_IN_LANES(i) FOR_EACH (i)
+#define WIDE_LANES
 #define RETURN_SUMS(first, second)               \
   const double thread_sums[2] = {first, second}; \
   sum_over_group(thread_sums, 2, (LOCAL double*)local_memory, group_sums + 2 * GROUP_ID)

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "solver/output/run_facts.hpp"
+#include "solver/output/tracer/record.hpp"
 #include "solver/studies/flow.hpp"
 
 namespace pumice {
@@ -74,6 +75,7 @@ struct FlowRecord : RunFacts {
   bool reports_means = false;         // or else the last values
   std::vector<OpeningRanges> ranges;  // over the time of the means, if those are reported
   std::optional<ShearStress> shear_stress;
+  std::vector<TracerRecord> tracers;
   std::map<std::string, std::string> files;  // by their role
   std::vector<std::string> notes;
 

@@ -2,6 +2,7 @@
 #include "solver/output/flow/result_json.hpp"
 
 #include "solver/output/json.hpp"
+#include "solver/output/tracer/result_json.hpp"
 
 namespace pumice {
 namespace {
@@ -86,6 +87,7 @@ std::string result_json(const FlowRecord& run) {
   add_facts(json, run.flow);
   if (run.status != Status::unstable) add_result(json, run);
   json["files"] = run.files;
+  add_tracers(json, run.tracers);
   json["notes"] = run.notes;
   return result_text(std::move(json));
 }

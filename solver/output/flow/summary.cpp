@@ -155,7 +155,8 @@ std::string summary(const FlowRecord& run) {
         fmt::format("{} Pa over the area, and {} Pa at most", rounded(stress->mean_pa, 4), rounded(stress->max_pa, 4)));
   }
   sheet += labelled("Peak speed", rounded(run.reported().peak_speed_m_s, 4) + " m/s");
-  return sheet + note_lines(run.notes) + '\n' + closing_lines(run, run.status, run.result.peak_device_bytes);
+  return sheet + note_lines(run.notes) + tracer_lines(run.tracers) + '\n' +
+         closing_lines(run, run.status, run.result.peak_device_bytes);
 }
 
 }  // namespace pumice

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "solver/output/run_facts.hpp"
+#include "solver/output/tracer/record.hpp"
 #include "solver/studies/sub_volumes.hpp"
 
 namespace pumice {
@@ -52,12 +53,15 @@ struct PermeabilityRecord : RunFacts {
   SubVolumeSeries series;  // it has no sizes if none was asked for
   SubVolume whole;         // the last row of a series
   std::vector<FieldFile> field_files;
+  std::vector<TracerRecord> tracers;
   double viscosity_pa_s;  // the fields are scaled to these two
   double pressure_gradient_pa_m;
 
   [[nodiscard]] bool converged() const;
   [[nodiscard]] Status status() const {
-    return converged() && series.not_converged == 0 ? Status::converged : Status::not_converged;
+    return converged() && series.not_converged == 0 && std::ranges::all_of(tracers, &TracerRecord::converged)
+               ? Status::converged
+               : Status::not_converged;
   }
   [[nodiscard]] bool has_moved_walls() const {
     return options.solver.collision == RelaxationModel::bgk && options.solver.relaxation_time;

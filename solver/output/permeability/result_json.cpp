@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "solver/output/json.hpp"
+#include "solver/output/tracer/result_json.hpp"
 
 namespace pumice {
 namespace {
@@ -114,6 +115,7 @@ std::string result_json(const PermeabilityRecord& run) {
         {{"file", file.name}, {"viscosity", run.viscosity_pa_s}, {"pressure_gradient", run.pressure_gradient_pa_m}});
   }
   if (!run.series.sizes.empty()) json["sub_volumes"] = series_json(run.sample, run.series);
+  add_tracers(json, run.tracers);
   json["notes"] = run.notes();
   return result_text(std::move(json));
 }

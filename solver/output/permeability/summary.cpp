@@ -142,8 +142,8 @@ std::string summary(const PermeabilityRecord& run) {
   sheet += labelled("Specific surface", rounded(run.specific_surface_per_m(), 4) + " m2 per m3 of sample");
   sheet += axis_heading("", run.sample) + permeability_rows(run) + connectivity_rows(run.sample) + transport_rows(run);
   if (run.result.tensor) sheet += tensor_table(run.sample, *run.result.tensor, run.options.tolerance);
-  return sheet + resolution_table(run) + sub_volume_table(run) + note_lines(run.notes()) + '\n' +
-         closing_lines(run, run.status(), run.result.peak_device_bytes);
+  return sheet + resolution_table(run) + sub_volume_table(run) + note_lines(run.notes()) + tracer_lines(run.tracers) +
+         '\n' + closing_lines(run, run.status(), run.result.peak_device_bytes);
 }
 
 }  // namespace pumice

@@ -14,6 +14,7 @@
 #include "solver/run/flow/field_writer.hpp"
 #include "solver/run/flow/new_case.hpp"
 #include "solver/run/flow/prepare.hpp"
+#include "solver/run/tracer/tracing.hpp"
 
 namespace pumice {
 namespace {
@@ -74,6 +75,23 @@ void conclude(FlowRecord& record, const Case& input, const PreparedFlow& flow, c
   record.seconds.solve = result.solve_seconds;
 }
 
+// A tracer that is refused only now must not cost the user the flow.
+void add_tracer(Run& run, const OutputFolder& folder, const FlowRegion& region, FlowRecord& record) {
+  if (record.status != Status::converged) {
+    record.notes.emplace_back("The tracer was not run, since it needs a steady flow.");
+    return;
+  }
+  try {
+    record.tracers.push_back(
+        trace_region(run, folder, region, record.result.last_frame.cells, record.result.last.openings));
+    record.seconds.solve += record.tracers.back().seconds;
+    if (!record.tracers.back().converged()) record.status = Status::not_converged;
+  } catch (const InputError& error) {
+    record.status = Status::not_converged;
+    record.notes.emplace_back(error.what());
+  }
+}
+
 RunOutcome run_flow(Run& run) {
   const Case& input = run.input();
   auto record = FlowRecord();  // with braces, GCC 12 wrongly warns of an uninitialised string
@@ -82,16 +100,18 @@ RunOutcome run_flow(Run& run) {
     run.end_reading(record);
     return prepare_flow(input, geometry);
   }();
+  check_tracer(input, flow.region, flow.setup, flow.facts.plan);
   record.flow = flow.facts;
   record.notes = flow.facts.notes;
   record.result.progress.time_step_s = flow.facts.plan.time_step_s;
   std::vector<std::string> names = FlowCurves::file_names();
   std::ranges::copy(FieldWriter::file_names(input), std::back_inserter(names));
+  add_tracer_file_names(input, names);
   const OutputFolder& folder = run.begin(record, names);
 
   FlowCurves curves(folder, flow.facts);
   FieldWriter fields(input, flow.region, folder);
-  FlowObserver observer{.wants_cells = FieldWriter::wants_cells(input)};
+  FlowObserver observer{.wants_cells = FieldWriter::wants_cells(input) || input.tracer.is_wanted()};
   observer.on_sample = [&](const FlowSample& sample, const FlowProgress& progress) {
     curves.add(sample, progress);
     record.result.progress = progress;
@@ -105,6 +125,7 @@ RunOutcome run_flow(Run& run) {
   try {
     record.result = simulate_flow(run.backend(), flow.region, flow.setup, observer);
     conclude(record, input, flow, curves);
+    if (input.tracer.is_wanted()) add_tracer(run, folder, flow.region, record);
   } catch (const UnstableError& error) {
     record.status = Status::unstable;
     record.failure = error.what();
@@ -144,6 +165,7 @@ void check_flow(const Case& input, const PendingBackend& backend, std::ostream& 
         << labelled("Size", fmt::format("{:.4g} {}", fmt::join(size, " x "), geometry.unit.name));
   const PreparedFlow flow = prepare_or_list(input, geometry, sheet);
   const FlowFacts& facts = flow.facts;
+  check_tracer(input, flow.region, flow.setup, facts.plan);
   std::vector<OpeningFacts> openings = facts.openings;
   openings.insert(openings.end(), flow.closed.begin(), flow.closed.end());
   sheet << lattice_lines(facts)

@@ -13,6 +13,7 @@
 #include "solver/output/slice_picture.hpp"
 #include "solver/run/permeability/field_output.hpp"
 #include "solver/run/permeability/sub_volumes.hpp"
+#include "solver/run/tracer/tracing.hpp"
 
 namespace pumice {
 namespace {
@@ -25,6 +26,7 @@ std::string field_stem(Axis axis) { return fmt::format("flow_{}", axis_name(axis
 std::vector<std::string> file_names(const Case& input) {
   std::vector<std::string> names{kConvergenceName};
   if (input.sub_volumes.wanted) names.insert(names.end(), kSubVolumeFiles.begin(), kSubVolumeFiles.end());
+  add_tracer_file_names(input, names);
   if (input.fields.empty()) return names;
   for (const Axis axis : input.permeability.axes) {
     for (const char* ending : {".vti", ".vtu"}) names.push_back(field_stem(axis) + ending);
@@ -99,9 +101,16 @@ RunOutcome run_permeability(Run& run) {
       run.observer().on_written();
     };
   }
+  if (input.tracer.is_wanted()) {
+    study.on_field = [&, write = study.on_field](Axis axis, const Cells& cells, const FlowField& flow) {
+      record.tracers.push_back(trace_sample(run, folder, sample, axis, flow));
+      record.seconds.solve += record.tracers.back().seconds;
+      if (write) write(axis, cells, flow);
+    };
+  }
   record.result = measure_permeability(run.backend(), sample.pores, input.permeability, study);
   record.seconds.setup += record.result.setup_seconds;
-  record.seconds.solve = record.result.solve_seconds;
+  record.seconds.solve += record.result.solve_seconds;
   cubes.solve_and_write(run, folder, record);
 
   folder.write(kConvergenceName, convergence);

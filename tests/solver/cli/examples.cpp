@@ -27,6 +27,9 @@ TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
       {"pipe.yaml", {"permeability/z/m2", pi / 4 / (1.05 * 1.05) * 1e-3 * 1e-3 / 32, 0.02}},
       {"tilted_pipe.yaml", {"openings/inlet/pressure", 128 * 3.5e-3 * 6e-3 * 1e-7 / (pi * 16e-12), 0.03}},
       {"windkessel.yaml", {"openings/outlet/pressure", 90 * 133.322, 0.01}},
+      // Taylor and Aris
+      {"taylor_dispersion.yaml", {"tracer/x/dispersion/coefficient", 1e-9 * (1 + 100.0 * 100 / 210), 0.02}},
+      {"breakthrough.yaml", {"tracer/x/residence_time/mean", 0.5 * 0.32e-3 / 0.1e-3, 0.02}},
       // Marchi, Suero and Araki (2009)
       {"cavity.yaml", {"probes/backflow/velocity/0", -0.2140417 * 0.01, 0.02}},
       // Schäfer and Turek (1996), at only ten cells across the cylinder

@@ -1,0 +1,1 @@
+pumice_tests(tracer pumice_tracer pumice_studies pumice_regions)
