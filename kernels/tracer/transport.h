@@ -62,10 +62,10 @@ FUNCTION struct TracerLine line_through(u64 cell, u64 axis, GLOBAL const u32* ne
                             flow_behind * (float)(behind != (u32)cell),
                             flows[axis * row + cell]};
   if (slope != 0) {
-    line.values[0] -= slope * (float)((behind != (u32)cell) + (far_behind != behind));
+    line.values[0] -= slope * ((float)(behind != (u32)cell) + (float)(far_behind != behind));
     line.values[1] -= slope * (float)(behind != (u32)cell);
     line.values[3] += slope * (float)(ahead != (u32)cell);
-    line.values[4] += slope * (float)((ahead != (u32)cell) + (far_ahead != ahead));
+    line.values[4] += slope * ((float)(ahead != (u32)cell) + (float)(far_ahead != ahead));
   }
   return line;
 }
