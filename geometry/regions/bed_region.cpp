@@ -129,6 +129,20 @@ BedVoxels draw_particles(const BedShape& bed, const RegionOptions& options) {
   return voxels;
 }
 
+// Nothing leaves a closed pore, so its pressure would drift with the mass that a flow gives back to its cells.
+void fill_closed_pores(Mask& mask, Ordering ordering) {
+  const PoreSpace pores(mask, Boundaries::periodic, ordering);
+  Mask open(mask.size());
+  for (const Axis axis : kAxes) {
+    if (pores.path_count(axis) == 0 || (axis != kX && pores.same_domain(kX, axis))) continue;
+    const FlowDomain domain = pores.domain(axis);
+    for (const Piece& piece : domain.cells.pieces()) {
+      for_each_cell(piece, [&](CellIndex, const Int3& voxel) { open.set(voxel, true); });
+    }
+  }
+  if (open.fluid_count() > 0) mask = std::move(open);
+}
+
 }  // namespace
 
 BedVoxels bed_voxels(const BedShape& bed, double spacing_m) { return draw_particles(bed, {.spacing_m = spacing_m}); }
@@ -170,6 +184,7 @@ FlowGeometry flow_geometry(BedShape bed) {
 
 Voxelised voxelise(const BedShape& bed, const FlowGeometry& geometry, const RegionOptions& options) {
   BedVoxels voxels = draw_particles(bed, options);
+  if (bed.periodic == Periodic{true, true, true}) fill_closed_pores(voxels.mask, options.ordering);
   if (bed.tube) {
     const Axis axis = bed.tube->axis;
     const Int3 box = voxels.mask.size();

@@ -7,6 +7,7 @@ namespace pumice::kernels {
 
 #include "kernels/flow/records.h"
 // The records come first.
+#include "kernels/flow/beds.h"
 #include "kernels/flow/gauges.h"
 #include "kernels/flow/outlets.h"
 #include "kernels/flow/walls.h"

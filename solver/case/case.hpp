@@ -11,6 +11,7 @@
 #include "geometry/readers/image.hpp"
 #include "geometry/shapes.hpp"
 #include "platform/errors.hpp"
+#include "solver/case/bed_case.hpp"
 #include "solver/case/flow_case.hpp"
 #include "solver/case/particle_case.hpp"
 #include "solver/case/tracer_case.hpp"
@@ -21,7 +22,7 @@
 
 namespace pumice {
 
-enum class Study : std::uint8_t { permeability, flow };
+enum class Study : std::uint8_t { permeability, flow, bed };
 std::vector<std::string> study_names();
 
 enum class Shape : std::uint8_t { sphere_array, random_pack, pipe, slit };
@@ -79,6 +80,7 @@ struct Case {
   FieldSteps field_steps;
   FlowCase flow;
   TracerCase tracer;
+  BedCase bed;
 
   Node resolved;  // every key that applies, with its default filled in
 

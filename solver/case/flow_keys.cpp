@@ -211,15 +211,7 @@ void add_solver_keys(KeyList& keys, Case& target) {
     if (node.text == "regularized") node.text = "regularised";
     return collision.parse(node);
   };
-  const Type<Precision> precision = choice<Precision>({"float16", "float32", "float64"});
-  const auto fine_enough = [precision](Node& node) {
-    const Precision chosen = precision.parse(node);
-    if (chosen == Precision::float16) throw InputError("is too coarse for a flow");
-    return chosen;
-  };
-  keys.add("solver.precision", setup.precision, Type<Precision>{"`float32` or `float64`", fine_enough},
-           "How populations are stored.")
-      .otherwise("float32");
+  add_flow_precision_key(keys, setup.precision);
   keys.add("solver.collision", target.flow.cumulant, Type<bool>{collision.takes, in_either_spelling},
            "`regularised` is on D3Q19. `cumulant` is on D3Q27, for turbulent flow.")
       .otherwise("regularised");
@@ -230,15 +222,31 @@ void add_solver_keys(KeyList& keys, Case& target) {
            "Times the spacing, it is the mixing length.")
       .only({"solver.subgrid", {"smagorinsky"}})
       .otherwise("0.1");
-  keys.add("solver.peak_lattice_speed", setup.peak_lattice_speed, number(0.001, 0.3),
-           "In cells a step; it sets the time step. The error from compressibility grows with its square.")
-      .otherwise("0.1");
+  add_lattice_speed_key(keys, setup.peak_lattice_speed);
   keys.add("solver.max_steps", setup.stop.max_steps, integer(2, 1'000'000'000'000'000),
            "A run that reaches it is marked as not converged.");
   add_ordering_key(keys, target);
 }
 
 }  // namespace
+
+void add_flow_precision_key(KeyList& keys, Precision& member) {
+  const Type<Precision> precision = choice<Precision>({"float16", "float32", "float64"});
+  const auto fine_enough = [precision](Node& node) {
+    const Precision chosen = precision.parse(node);
+    if (chosen == Precision::float16) throw InputError("is too coarse for a flow");
+    return chosen;
+  };
+  keys.add("solver.precision", member, Type<Precision>{"`float32` or `float64`", fine_enough},
+           "How populations are stored.")
+      .otherwise("float32");
+}
+
+void add_lattice_speed_key(KeyList& keys, double& member) {
+  keys.add("solver.peak_lattice_speed", member, number(0.001, 0.3),
+           "In cells a step; it sets the time step. The error from compressibility grows with its square.")
+      .otherwise("0.1");
+}
 
 void add_flow_keys(KeyList& keys, Case& target) {
   FlowCase& flow = target.flow;

@@ -48,6 +48,8 @@ class KeyList {
 void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::path& case_folder);
 void add_particle_keys(KeyList& keys, Case& target);
 void add_ordering_key(KeyList& keys, Case& target);
+void add_flow_precision_key(KeyList& keys, Precision& member);
+void add_lattice_speed_key(KeyList& keys, double& member);
 void add_layout_key(KeyList& keys, Case& target);
 void add_tracer_keys(KeyList& keys, TracerCase& tracer);
 void add_tracer_speed_keys(KeyList& keys, TracerCase& tracer);
@@ -75,5 +77,7 @@ void add_grey_keys(KeyList& keys, Geometry& geometry);
 void complete_grey_labels(Case& read);
 void add_flow_keys(KeyList& keys, Case& target);
 void complete_flow_case(Case& read);
+void add_bed_keys(KeyList& keys, Case& target);
+void complete_bed_case(Case& read);
 
 }  // namespace pumice

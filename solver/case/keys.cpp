@@ -57,6 +57,7 @@ const std::vector<StudyKeys>& study_keys() {
   static const std::vector<StudyKeys> studies{
       {"permeability", {"image", "spheres", "surface", "generate"}, add_permeability_keys, complete_permeability_case},
       {"flow", {"surface", "image", "generate"}, add_flow_keys, complete_flow_case},
+      {"bed", {"spheres", "surface"}, add_bed_keys, complete_bed_case},
   };
   return studies;
 }

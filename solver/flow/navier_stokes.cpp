@@ -46,7 +46,8 @@ double smooth_step(double x) { return x >= 1 ? 1 : x * x * x * (10 + x * (6 * x 
 
 }  // namespace
 
-NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales)
+NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales,
+                           Buffer<CellState> states)
     : backend_(backend),
       region_(region),
       setup_(setup),
@@ -58,7 +59,7 @@ NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const Flo
       outlets_(backend, region, setup, *boundary_, scales.period_s),
       gauges_(backend, region, setup, walls_),
       interval_s_(interval_for(scales)),
-      lead_in_(setup.initial || boundary_->lattice.driven == 0
+      lead_in_(setup.initial || states.size() > 0 || boundary_->lattice.driven == 0
                    ? 0
                    : std::llround(std::ceil(kLeadInSteps * scales.edge_cells * scales.time_step_s / interval_s_))),
       interval_(-lead_in_),
@@ -66,7 +67,7 @@ NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const Flo
   boundary_.reset();
   set_time_step(scales.time_step_s);
   steady_time_step_s_ = units_.time_s;
-  start();
+  start(std::move(states));
 }
 
 Moment NavierStokes::moment_after(int pairs) const {
@@ -86,11 +87,12 @@ void NavierStokes::set_force(double time_s) {
   for (const Axis axis : kAxes) dynamics_.force[axis] = scale * setup_.body_force_pa_m[axis];
 }
 
-void NavierStokes::start() {
+void NavierStokes::start(Buffer<CellState> states) {
   set_force(moment_after(0).time_s);
   gauges_.states().clear();
   if (setup_.initial)
     write_initial_states(region_, setup_, units_, (dynamics_.relaxation_time - 0.5) / 3, gauges_.states());
+  if (states.size() > 0) gauges_.states() = std::move(states);
   lattice_->write_states(dynamics_, gauges_.states());
   outlets_.drive(moment_after(0), moment_after(pairs_), 2 * pairs_, units_);
   measure();

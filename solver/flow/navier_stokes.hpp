@@ -9,8 +9,10 @@ namespace pumice {
 // Its arguments must outlive it.
 class NavierStokes {
  public:
-  // Starts before time 0 if something must be brought in smoothly.
-  NavierStokes(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales);
+  // Starts before time 0 if something must be brought in smoothly. It takes any `states` that are given, in the units
+  // of the scales' time step, in place of the set-up's start. The set-up's body force may change between samples.
+  NavierStokes(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales,
+               Buffer<CellState> states = {});
 
   // Samples lie a fixed time apart, which divides the period if there is one, and one of them is at time 0.
   [[nodiscard]] double sample_interval_s() const { return interval_s_; }
@@ -32,13 +34,14 @@ class NavierStokes {
   [[nodiscard]] FrameSums make_sums(bool with_cells) const { return gauges_.make_sums(with_cells); }
   void blend(FrameSums& sums, double share) { gauges_.blend(sums, share, units_, offset_pa_); }
   std::array<double, 2> change_m_s() { return gauges_.change_m_s(units_); }
+  Buffer<CellState>& states() { return gauges_.states(); }
   Outlets& outlets() { return outlets_; }
 
  private:
   [[nodiscard]] Moment moment_after(int pairs) const;
   void set_time_step(double at_most_s);
   void set_force(double time_s);
-  void start();
+  void start(Buffer<CellState> states);
   void measure();
   void return_lost_mass(int steps);
   void shorten_if_needed(const LatticeHealth& before);

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* kCaseName = "case.yaml";
 
 StudyCommands commands_of(Study study) {
-  constexpr std::array kStudies{permeability_commands, flow_commands};  // in the order of `Study`
+  constexpr std::array kStudies{permeability_commands, flow_commands, bed_commands};  // in the order of `Study`
   return kStudies.at(static_cast<std::size_t>(study))();
 }
 

@@ -46,5 +46,6 @@ struct StudyCommands {
 // Each is in its own folder, and has a line in run.cpp.
 StudyCommands permeability_commands();
 StudyCommands flow_commands();
+StudyCommands bed_commands();
 
 }  // namespace pumice

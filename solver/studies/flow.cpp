@@ -14,13 +14,6 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
-std::size_t device_bytes(const FlowRegion& region, const FlowSetup& setup) {
-  const int directions = region.cells().linking().directions;
-  const std::size_t per_cell =
-      directions * (storage_bytes(setup.precision) + 2) + sizeof(CellState) + 2 * sizeof(FlowCell) + 20;
-  return per_cell * region.cells().count() + 40 * region.links.size() + 400 * region.surface.points.size();
-}
-
 class FlowStudy {
  public:
   FlowStudy(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales,
@@ -150,18 +143,25 @@ class FlowStudy {
 
 }  // namespace
 
+std::size_t flow_device_bytes(const FlowRegion& region, Precision precision) {
+  const int directions = region.cells().linking().directions;
+  const std::size_t per_cell =
+      directions * (storage_bytes(precision) + 2) + sizeof(CellState) + 2 * sizeof(FlowCell) + 20;
+  return per_cell * region.cells().count() + 40 * region.links.size() + 400 * region.surface.points.size();
+}
+
 FlowPlan plan_flow(const FlowRegion& region, const FlowSetup& setup) {
   const FlowScales scales(region, setup);
   const LatticeUnits units{region.placement.voxel_size_m, scales.time_step_s, setup.density_kg_m3};
   return {scales.time_step_s, 0.5 + 3 * scales.viscosity_pa_s / units.viscosity(), scales.peak_speed_m_s,
-          scales.period_s, device_bytes(region, setup)};
+          scales.period_s, flow_device_bytes(region, setup.precision)};
 }
 
 FlowResult simulate_flow(Backend& backend, const FlowRegion& region, const FlowSetup& setup,
                          const FlowObserver& observer) {
   Stopwatch clock;
   const FlowScales scales(region, setup);
-  require_memory("The flow", device_bytes(region, setup), backend.device().name, backend.free_bytes());
+  require_memory("The flow", flow_device_bytes(region, setup.precision), backend.device().name, backend.free_bytes());
   backend.reset_peak();
   FlowStudy study(backend, region, setup, scales, observer);
   const double setup_seconds = clock.lap();

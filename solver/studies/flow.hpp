@@ -49,6 +49,8 @@ struct FlowResult {
   std::vector<std::string> notes;
 };
 
+std::size_t flow_device_bytes(const FlowRegion& region, Precision precision);
+
 // Both throw InputError for conditions that contradict each other or the region.
 FlowPlan plan_flow(const FlowRegion& region, const FlowSetup& setup);
 

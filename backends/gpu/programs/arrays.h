@@ -11,4 +11,5 @@ enum { kDirections = kD3Q19 };
 #include "kernels/flow/gauges.h"
 #include "kernels/flow/walls.h"
 #include "kernels/tracer/transport.h"
+#include "kernels/flow/beds.h"
 // clang-format on

@@ -25,31 +25,6 @@ output:
   # every: 20 ms    # a series over time
 )";
 
-bool is_surface(const std::filesystem::path& file) {
-  std::string name = file.filename();
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return std::ranges::any_of(std::array{".stl", ".vtp", ".obj"}, [&](const std::string& ending) {
-    return name.ends_with(ending) || name.find(ending + '.') != std::string::npos;
-  });
-}
-
-// The one that makes the largest opening a millimetre wide or more, and less than a decimetre.
-std::string likely_unit(double diameter) {
-  if (diameter < 0.1) return "m";
-  if (diameter < 1) return "cm";
-  return diameter < 100 ? "mm" : "um";
-}
-
-double metres_in(const std::string& unit) {
-  const value::Type<double> type = value::unit_of(Dimension::length);
-  try {
-    Node typed{Node::Kind::scalar, unit};
-    return type.parse(typed);
-  } catch (const InputError&) {
-    throw InputError(fmt::format("--unit {}: it takes {}.", unit, type.takes));
-  }
-}
-
 // 25 cells across the largest opening and 10 across the smallest, but no more than about three million in all.
 double first_spacing(const FlowGeometry& flow) {
   const double wanted =
@@ -103,6 +78,30 @@ std::string geometry_and_openings(const NewCaseOptions& options) {
 }
 
 }  // namespace
+
+bool is_surface(const std::filesystem::path& file) {
+  std::string name = file.filename();
+  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return std::ranges::any_of(std::array{".stl", ".vtp", ".obj"}, [&](const std::string& ending) {
+    return name.ends_with(ending) || name.find(ending + '.') != std::string::npos;
+  });
+}
+
+std::string likely_unit(double diameter) {
+  if (diameter < 0.1) return "m";
+  if (diameter < 1) return "cm";
+  return diameter < 100 ? "mm" : "um";
+}
+
+double metres_in(const std::string& unit) {
+  const value::Type<double> type = value::unit_of(Dimension::length);
+  try {
+    Node typed{Node::Kind::scalar, unit};
+    return type.parse(typed);
+  } catch (const InputError&) {
+    throw InputError(fmt::format("--unit {}: it takes {}.", unit, type.takes));
+  }
+}
 
 std::string new_flow_case(const NewCaseOptions& options) {
   return "study: flow\ngeometry:\n" + geometry_and_openings(options) + kRest;

@@ -61,10 +61,12 @@ TEST_CASE("spheres of many sizes wrap around a periodic box, and every link ends
     }
     const BedShape bed = bed_in_box({spheres}, {cube(-0.5, 21.5), kAll}, 1);
     const FlowRegion region = region_of(bed, 1, seed == 2 ? kD3Q27 : kD3Q19);
+    const Mask mask = bed_voxels(bed, 1).mask;
+    CHECK(region.cells().count() == PoreSpace(mask, Boundaries::periodic, Ordering::morton).connected_count(kX));
     int wrong = 0;
     for (int i = 0; i < 22 * 22 * 22; ++i) {
       const Int3 voxel{i % 22, i / 22 % 22, i / 22 / 22};
-      if (region.mask.fluid(voxel) != (gap(spheres, to_vector(voxel), 22) > 0)) ++wrong;
+      if (mask.fluid(voxel) != (gap(spheres, to_vector(voxel), 22) > 0)) ++wrong;
     }
     CHECK(wrong == 0);
     CHECK(worst_periodic_gap(region.cells(), region.links, spheres) < 1e-6);

@@ -113,8 +113,8 @@ TEST_CASE("the reference page lists the keys as they are declared") {
       "<!-- The rest is made from the declarations in solver/case by PUMICE_UPDATE_DOCS=1 build/test_case -->\n";
   const std::string page = read_text(file);
   REQUIRE(page.find(marker) != std::string::npos);
-  const std::string expected =
-      page.substr(0, page.find(marker)) + marker + key_reference(Study::permeability) + key_reference(Study::flow);
+  const std::string expected = page.substr(0, page.find(marker)) + marker + key_reference(Study::permeability) +
+                               key_reference(Study::flow) + key_reference(Study::bed);
   if (std::getenv("PUMICE_UPDATE_DOCS") != nullptr) write_text(file, expected);
   CHECK(read_text(file) == expected);
 }

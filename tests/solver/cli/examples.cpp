@@ -16,6 +16,8 @@ TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
   using std::numbers::pi;
   const double radius = 1e-3 * std::cbrt(3 * 0.216 / (8 * pi));
   const std::map<std::string, Known> answers{
+      // Zick and Homsy (1982), at 17 cells a diameter
+      {"bed.yaml", {"points/0/apparent_permeability", 2 * std::pow(1.03398e-3 / 2, 2) / (9 * 0.343 * 16.335), 0.02}},
       {"pack.yaml", {"porosity/total", 0.3, 0.01}},
       {"sub_volumes.yaml", {"sub_volumes/sizes/1/porosity/mean", 0.4, 0.01}},
       // Layers in series

@@ -1,0 +1,201 @@
+// The bed study, from a case to its output folder.
+#include "solver/run/study.hpp"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "solver/output/bed/record.hpp"
+#include "solver/output/sheet.hpp"
+#include "solver/output/slice_picture.hpp"
+#include "solver/run/bed/new_case.hpp"
+#include "solver/run/particles.hpp"
+
+namespace pumice {
+namespace {
+
+constexpr const char* kCurveName = "curve.csv";
+constexpr const char* kPlotName = "curve.svg";
+constexpr const char* kRadialName = "radial.csv";
+constexpr double kFairDiameterCells = 16;
+
+BedShape bed_of(CaseParticles read, const Case& input) {
+  BedTube tube = input.bed.tube;
+  if (tube.diameter_m == 0) return bed_in_box(std::move(read), input, {true, true, true});
+  Corners& crop_m = tube.crop_m.emplace(bounds_m(read.particles));
+  for (const Axis axis : kAxes) {
+    const auto& range = input.particles.box_m[axis];
+    if (range) std::tie(crop_m[0][axis], crop_m[1][axis]) = std::pair((*range)[0], (*range)[1]);
+  }
+  return input.at_key("geometry",
+                      [&] { return bed_in_tube(std::move(read.particles), tube, input.particles.spacing_m); });
+}
+
+FlowRegion region_of(const BedShape& bed, const Case& input) {
+  RegionOptions options{.spacing_m = input.particles.spacing_m, .ordering = input.ordering};
+  if (bed.tube) options.openings = {{"inlet", {0}}, {"outlet", {1}}};
+  FlowRegion region = discretise(flow_geometry(bed), options);
+  const Axis axis = input.bed.tube.axis;
+  if (!bed.tube && PoreSpace(region.mask, Boundaries::periodic, input.ordering).path_count(axis) == 0) {
+    throw InputError(
+        fmt::format("No path leads through the bed along {}. Check the particles' sizes, or choose a smaller "
+                    "spacing.",
+                    axis_name(axis)));
+  }
+  return region;
+}
+
+struct PreparedBed {
+  PreparedBed(const Case& input, std::string name, const BedShape& bed)
+      : region(input.at_key("geometry", [&] { return region_of(bed, input); })),
+        span(region, bed, input.bed.tube.axis),
+        options(input.bed.options),
+        facts{std::move(name),        bed.count,          bed.sauter_diameter_m,
+              span.porosity(),        region.mask.size(), input.particles.spacing_m,
+              region.cells().count(), span.axis(),        bed.tube,
+              span.ends_m(),          region.notes} {
+    if (span.porosity() >= 1) {
+      throw InputError(input.where("geometry") +
+                       ": no cell lies in a particle. Check the box, the unit and the spacing.");
+    }
+    for (const double reynolds : input.bed.reynolds) {
+      options.velocities_m_s.push_back(reynolds / options.fluid.reynolds(1, facts.diameter_m));
+    }
+    input.at_key(input.bed.reynolds.empty() ? "bed.velocities" : "bed.reynolds",
+                 [&] { check_bed_resolution(span, options); });
+    if (facts.diameter_m < 0.999 * kFairDiameterCells * facts.spacing_m) {
+      facts.notes.push_back(
+          fmt::format("With fewer than {} cells across a particle, a dense bed's gradient may be off "
+                      "by several percent. Check it with a smaller spacing.",
+                      kFairDiameterCells));
+    }
+  }
+  PreparedBed(const PreparedBed&) = delete;
+  PreparedBed& operator=(const PreparedBed&) = delete;
+
+  FlowRegion region;
+  PackedSpan span;
+  BedOptions options;
+  BedFacts facts;
+};
+
+PreparedBed prepare_bed(CaseParticles read, const Case& input) {
+  std::string name = read.name;
+  return {input, std::move(name), bed_of(std::move(read), input)};
+}
+
+std::string write_cells(const Case& input, const FlowRegion& region, const std::filesystem::path& stem,
+                        std::span<const FlowCell> cells) {
+  constexpr std::size_t kStride = sizeof(FlowCell) / sizeof(float);
+  std::vector<CellArray> arrays;
+  arrays.reserve(input.fields.size());
+  for (const Field field : input.fields) {
+    arrays.push_back(field == Field::velocity ? CellArray{"velocity", cells[0].velocity_m_s, 3, kStride}
+                                              : CellArray{"pressure", &cells[0].pressure_pa, 1, kStride});
+  }
+  return write_fields(stem, region.mask, region.cells(), arrays, region.placement, input.field_layout).filename();
+}
+
+// The steps that a velocity will take are not known, so those of the last one stand in.
+RunProgress in_words(const BedRecord& record, const BedPoint& point, std::size_t count) {
+  const std::size_t done = record.points.size();
+  const auto steps = static_cast<double>(point.steps);
+  const double usual = done == 0 ? 2000 : static_cast<double>(record.points.back().steps);
+  return {
+      fmt::format("Solving at {:.4g} m/s", point.velocity_m_s),
+      fmt::format("velocity {} of {}: step {}, {} Pa/m", done + 1, count, point.steps, rounded(point.gradient_pa_m, 4)),
+      (static_cast<double>(done) + steps / (steps + usual)) / static_cast<double>(count)};
+}
+
+void conclude(BedRecord& record, const PackedSpan& span, const OutputFolder& folder) {
+  std::vector<double> velocities;
+  std::vector<double> gradients;
+  for (const BedPoint& point : record.points) {
+    if (point.state == BedState::not_converged) continue;
+    velocities.push_back(point.velocity_m_s);
+    gradients.push_back(point.gradient_pa_m);
+  }
+  record.fit = fit_darcy_forchheimer(record.fluid, velocities, gradients);
+  if (velocities.size() < record.points.size()) {
+    if (record.status == Status::converged) record.status = Status::not_converged;
+    record.bed.notes.emplace_back(
+        "A velocity that has not converged is left out of the fit. If its lattice drag is above 100 %, "
+        "choose a smaller spacing, and else raise `solver.max_steps`.");
+  }
+  write_curve(folder.staged(kCurveName), record);
+  if (span.is_in_tube()) {
+    record.ring_radii_m = span.ring_radii_m();
+    record.ring_porosities = span.ring_porosities();
+    write_radial_profiles(folder.staged(kRadialName), record);
+  }
+  if (!record.points.empty()) folder.write(kPlotName, curve_svg(record));
+}
+
+RunOutcome run_bed(Run& run) {
+  const Case& input = run.input();
+  BedRecord record{};
+  CaseParticles read = read_particles(input);
+  run.end_reading(record);
+  const PreparedBed bed = prepare_bed(std::move(read), input);
+  record.bed = bed.facts;
+  record.fluid = bed.options.fluid;
+  const OutputFolder& folder = run.begin(record, {kCurveName, kPlotName, kRadialName, "flow_*.vt[iu]"});
+
+  const std::vector<double>& velocities_m_s = bed.options.velocities_m_s;
+  BedObserver observer{.wants_cells = !input.fields.empty()};
+  observer.on_progress = [&](const BedPoint& point) {
+    run.observer().on_progress(in_words(record, point, velocities_m_s.size()));
+  };
+  observer.on_point = [&](const BedPoint& point, std::span<const FlowCell> cells) {
+    record.points.push_back(point);
+    if (input.fields.empty()) return;
+    const Stopwatch writing;
+    const std::filesystem::path stem = folder.staged(fmt::format("flow_{}", record.points.size()));
+    record.field_files.push_back(write_cells(input, bed.region, stem, cells));
+    record.seconds.write += writing.seconds();
+    run.observer().on_written();
+  };
+  const Stopwatch clock;
+  try {
+    measure_bed(run.backend(), bed.span, bed.options, observer);
+  } catch (const UnstableError& error) {
+    // A bed has no other collision to offer.
+    const std::string_view message = error.what();
+    record.status = Status::unstable;
+    record.failure = fmt::format("At {:.4g} m/s: {}", velocities_m_s.at(record.points.size()),
+                                 message.substr(0, message.find(" If the flow is turbulent")));
+  }
+  record.seconds.solve = clock.seconds() - record.seconds.write;
+
+  conclude(record, bed.span, folder);
+  run.end(record, record.status, [&] { return result_json(record); });
+  if (record.status == Status::unstable) {
+    throw UnstableError(fmt::format("{} What came before is in {}.", record.failure, record.folder.string()));
+  }
+  return {record.status, summary(record)};
+}
+
+void check_bed(const Case& input, const PendingBackend& backend, std::ostream& sheet) {
+  const PreparedBed bed = prepare_bed(read_particles(input), input);
+  const BedFluid& fluid = bed.options.fluid;
+  const std::vector<double>& velocities = bed.options.velocities_m_s;
+  const auto each = [&](const char* label, const auto& value_at) {
+    return row(label, velocities, [&](double velocity_m_s) { return rounded(value_at(velocity_m_s), 3); });
+  };
+  sheet << bed_lines(bed.facts) << '\n'
+        << each("Velocity, m/s", std::identity())
+        << each("Reynolds", [&](double u) { return fluid.reynolds(u, bed.facts.diameter_m); })
+        << each("Cell Reynolds", [&](double u) { return cell_reynolds(bed.span, fluid, u); })
+        << each("Ergun, Pa/m", [&](double u) { return fluid.gradient_pa_m(bed.facts.ergun_law(), u); }) << '\n'
+        << slice_picture(bed.region.mask) << note_lines(bed.facts.notes) << '\n';
+  const DeviceInfo& device = device_of(*backend.get());
+  const std::size_t lattice_bytes = flow_device_bytes(bed.region, bed.options.precision);
+  const std::size_t device_bytes = device.is_gpu ? lattice_bytes : 0;
+  check_memory(device, bed.facts.cells * sizeof(FlowCell) + lattice_bytes - device_bytes, device_bytes, sheet);
+}
+
+}  // namespace
+
+StudyCommands bed_commands() { return {run_bed, check_bed, new_bed_case}; }
+
+}  // namespace pumice

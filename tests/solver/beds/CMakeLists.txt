@@ -1,0 +1,1 @@
+pumice_tests(beds pumice_studies pumice_readers)

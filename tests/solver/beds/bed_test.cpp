@@ -1,0 +1,105 @@
+// The bed study against known flows and correlations.
+#include "solver/studies/bed.hpp"
+
+#include <numbers>
+#include <random>
+
+#include "geometry/readers/sphere_list.hpp"
+#include "geometry/regions/flow_geometry.hpp"
+#include "solver/flow/long_run_mean.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/masks.hpp"
+#include "tests/support/targets.hpp"
+
+namespace pumice::test {
+namespace {
+
+constexpr BedFluid kFluid{1, 1};
+constexpr Periodic kAll{true, true, true};
+
+TEST_CASE("Ergun's equation gives a published example, and a fit finds its coefficients again") {
+  const BedFluid water{1000, 1e-3};
+  const DarcyForchheimer law = ergun(0.4, 0.8e-3);
+  CHECK(relative_error(water.gradient_pa_m(law, 1e-3), 1338.867) < 1e-6);  // from the package `fluids`
+  const std::vector velocities{1e-5, 1e-3, 0.2};
+  std::vector gradients = velocities;
+  for (double& value : gradients) value = water.gradient_pa_m(law, value);
+  const DarcyForchheimer fit = fit_darcy_forchheimer(water, velocities, gradients).value_or(DarcyForchheimer{});
+  CHECK(relative_error(fit.permeability_m2, law.permeability_m2) < 1e-9);
+  CHECK(relative_error(fit.inertial_per_m, law.inertial_per_m) < 1e-9);
+}
+
+TEST_CASE("the confidence interval of a correlated signal holds its true mean 95 times in 100, and a drift is told") {
+  std::mt19937 random(1);
+  std::normal_distribution<double> noise;
+  std::vector<double> signal(2000);
+  int held = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    for (std::size_t i = 1; i < signal.size(); ++i) signal[i] = 0.9 * signal[i - 1] + noise(random);
+    const LongRunMean later = long_run_mean(signal);
+    if (std::abs(later.mean) < later.half_width) ++held;
+  }
+  CHECK(std::abs(held - 380) < 16);
+  for (std::size_t i = 0; i < signal.size(); ++i) signal[i] = std::exp(-1e-3 * static_cast<double>(i));
+  CHECK(long_run_mean(signal).drifts);
+}
+
+TEST_CASE("the slow end of a sphere array has Zick and Homsy's drag on every back end, and inertia adds to it") {
+  const double radius = 20 * std::cbrt(3 * 0.216 / (4 * std::numbers::pi));
+  const BedShape bed = bed_in_box({{{{{1.3, 2.2, 0.6}}, radius}}}, {{Vector3{}, Vector3{{20, 20, 20}}}, kAll}, 1);
+  const FlowRegion region = discretise(flow_geometry(bed), {.spacing_m = 1});
+  const PackedSpan span(region, bed, kY);
+  for (Backend* backend : backends()) {
+    CAPTURE(name_of(*backend));
+    const std::vector points = measure_bed(*backend, span, {kFluid, {0.01 / radius, 10 / radius}});
+    const auto permeability = [&](int p) { return points.at(p).velocity_m_s / points.at(p).gradient_pa_m; };
+    CHECK(points.at(0).state == BedState::steady);
+    CHECK(relative_error(permeability(0), 2 * radius * radius / (9 * 0.216 * 7.442)) < 0.01);
+    CHECK(permeability(1) < 0.95 * permeability(0));
+  }
+}
+
+TEST_CASE("a sphere in a tube adds the pressure drop that theory gives") {
+  // Brenner (1962), Chem. Eng. Sci. 17, 435: the extra drop times the area is twice the drag times 1 - 2/3 ratio^2.
+  // Haberman and Sayre (1958) give the drag as 2.229 times Stokes's at the peak speed, for a ratio of 0.3.
+  const BedShape bed = bed_in_tube({{{{}, 4.5}}}, {.diameter_m = 30, .entry_m = 20, .exit_m = 20}, 1);
+  BedShape empty = bed;
+  empty.particles.spheres.clear();
+  const auto drop = [](const BedShape& shape) {
+    const FlowRegion region =
+        discretise(flow_geometry(shape), {.spacing_m = 1, .openings = {{"in", {0}}, {"out", {1}}}});
+    return measure_bed(fastest_backend(), PackedSpan(region, shape, kZ), {kFluid, {1e-3}}).at(0);
+  };
+  const BedPoint poiseuille = drop(empty);
+  CHECK(relative_error(poiseuille.gradient_pa_m, 32e-3 / (30 * 30)) < 0.015);
+  CHECK(relative_error(poiseuille.ring_velocities_m_s.at(7), 1.5e-3) < 0.015);
+  const double drag = 6 * std::numbers::pi * 4.5 * 2e-3 * 2.229;
+  CHECK(relative_error(drop(bed).drop_pa.value_or(0) - poiseuille.drop_pa.value_or(0),
+                       2 * drag * (1 - 0.06) / (std::numbers::pi * 15 * 15)) < 0.03);
+}
+
+TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun up to a Reynolds number of 200" *
+          doctest::skip(data_missing() || !long_tests_wanted())) {
+  const SphereList list = read_spheres({.path = data_folder() / "porous/finney_pack_centres.txt", .radius_m = 1});
+  const double spacing = 0.1;
+  const BedShape bed = bed_in_box({list.spheres}, {{Vector3{{-10, -10, -10}}, Vector3{{10, 10, 10}}}, kAll}, spacing);
+  const FlowRegion region = discretise(flow_geometry(bed), {.spacing_m = spacing});
+  const PackedSpan span(region, bed, kZ);
+  CHECK(relative_error(span.porosity(), 0.3625) < 0.005);
+  const BedOptions options{kFluid, {0.05, 0.5, 5, 15, 50, 100}};
+  check_bed_resolution(span, options);
+  const std::vector points = measure_bed(fastest_backend(), span, options);
+  for (const BedPoint& point : points) {
+    const double of_ergun = point.gradient_pa_m / kFluid.gradient_pa_m(ergun(span.porosity(), 2), point.velocity_m_s);
+    MESSAGE("Re ", 2 * point.velocity_m_s, ": ", of_ergun, " of Ergun, within ",
+            point.half_width_pa_m.value_or(0) / point.gradient_pa_m, ", ", point.steps, " steps");
+    CHECK(point.state != BedState::not_converged);
+    CHECK(std::abs(std::log(of_ergun)) < std::log(1.5));
+  }
+  const double permeability = points.at(0).velocity_m_s / points.at(0).gradient_pa_m;
+  MESSAGE("porosity ", span.porosity(), ", permeability / radius^2 ", permeability);
+  CHECK(relative_error(permeability, kozeny_carman(span.porosity(), 2).permeability_m2) < 0.15);
+}
+
+}  // namespace
+}  // namespace pumice::test
