@@ -25,6 +25,7 @@ namespace pumice {
 enum class Study : std::uint8_t { permeability, flow, bed };
 std::vector<std::string> study_names();
 
+enum class WallModel : std::uint8_t { automatic, exact, voxels };
 enum class Shape : std::uint8_t { sphere_array, random_pack, pipe, slit };
 enum class Field : std::uint8_t { velocity, pressure, vorticity, q_criterion, shear_rate, wall_shear_stress };
 
@@ -71,6 +72,7 @@ struct Case {
   ParticleCase particles;
   double viscosity_pa_s = 0;
   Boundaries boundaries{};
+  WallModel walls{};  // not `automatic` once the case is read
   Ordering ordering{};
   PermeabilityOptions permeability;
   SubVolumeOptions sub_volumes;

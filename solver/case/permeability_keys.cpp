@@ -112,6 +112,23 @@ void add_solver_keys(KeyList& keys, Case& target) {
       .otherwise("100000");
 }
 
+void choose_walls(Case& read) {
+  const auto is_shape = [&](Shape shape) {
+    return !read.geometry.is_image() && !read.particles.is_given() && read.geometry.generated.shape == shape;
+  };
+  const bool is_exact_by_default = read.particles.is_given() || is_shape(Shape::sphere_array);
+  if (read.walls == WallModel::automatic)
+    read.walls = is_exact_by_default && !read.sub_volumes.wanted ? WallModel::exact : WallModel::voxels;
+  if (read.walls == WallModel::voxels) return;
+  if (!is_exact_by_default && !is_shape(Shape::random_pack)) {
+    throw InputError(read.where("permeability.walls") + ": only spheres and bodies have exact walls. Remove it.");
+  }
+  if (read.sub_volumes.wanted) {
+    throw InputError(read.where("permeability.walls") +
+                     ": sub-volumes are cut from the voxels. Remove one of the two.");
+  }
+}
+
 }  // namespace
 
 void add_permeability_keys(KeyList& keys, Case& target) {
@@ -125,6 +142,10 @@ void add_permeability_keys(KeyList& keys, Case& target) {
   add_shape_keys(keys, geometry);
   add_padding_keys(keys, geometry.padding);
   add_study_keys(keys, target);
+  keys.add("permeability.walls", target.walls, choice<WallModel>({"auto", "exact", "voxels"}),
+           "`exact` puts the walls of spheres and bodies where they truly are, and `voxels` on the voxels' faces. "
+           "`auto` is `exact` for `spheres`, `surface` and a `sphere_array`, unless there are sub-volumes.")
+      .otherwise("auto");
   add_sub_volume_keys(keys, target.sub_volumes);
   add_tracer_keys(keys, target.tracer);
   add_tracer_speed_keys(keys, target.tracer);
@@ -141,6 +162,7 @@ void complete_permeability_case(Case& read) {
     throw InputError(read.where("geometry.voxel_size") + ": particles take `spacing` alone. Remove it.");
   }
   complete_grey_labels(read);
+  choose_walls(read);
   const SolverOptions& solver = read.permeability.solver;
   if (solver.precision == Precision::float16 && solver.accelerate) {
     throw InputError(read.where("solver.precision") +

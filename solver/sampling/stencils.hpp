@@ -28,10 +28,11 @@ struct WallFit {
   enum class Degree : std::uint8_t { linear, bent, quadratic };
 
   Degree degree = Degree::bent;
-  double radius = 2.6;  // from 2 to 6. A cell's weight is 1 - (distance / radius)^2 ...
-  // ... times a factor that rises from this at the wall to 1 at that depth, since the nearest cells are the noisiest.
-  double trust_at_wall = 0.5;
-  double trusted_depth = 1;
+  double radius = 3.5;  // from 2 to 6. A cell's weight is 1 - (distance / radius)^2 ...
+  // ... times a factor that rises from this at the wall to 1 at that depth, since the nearest cells are the least
+  // accurate.
+  double trust_at_wall = 0.01;
+  double trusted_depth = 3.5;
 };
 
 // Extrapolates to each point of the region's surface, from the fluid on its own side. Like those below, it is a

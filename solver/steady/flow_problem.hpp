@@ -6,14 +6,16 @@
 #include <vector>
 
 #include "backends/lattice.hpp"
+#include "geometry/regions/flow_region.hpp"
 #include "solver/steady/multigrid.hpp"
+#include "solver/steady/options.hpp"
 
 namespace pumice {
 
 // Each part is built when it is first asked for. The pore space must outlive it.
 class FlowProblem {
  public:
-  FlowProblem(Backend& backend, const PoreSpace& pores, Axis axis);
+  FlowProblem(Backend& backend, const PoreSpace& pores, Axis axis, CutLinkFinder true_walls = {});
   FlowProblem(const FlowProblem&) = delete;
   FlowProblem& operator=(const FlowProblem&) = delete;
   ~FlowProblem() = default;
@@ -26,6 +28,7 @@ class FlowProblem {
   [[nodiscard]] const FlowDomain& domain() const { return domain_; }
   [[nodiscard]] const Cells& cells() const { return domain_.cells; }
   [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
+  [[nodiscard]] bool has_true_walls() const { return static_cast<bool>(true_walls_); }
   [[nodiscard]] Axis axis() const { return axis_; }
   [[nodiscard]] std::span<const IrregularLink> links() const { return links_; }
 
@@ -43,6 +46,7 @@ class FlowProblem {
   const PoreSpace& pores_;
   Boundaries boundaries_;
   Axis axis_;
+  CutLinkFinder true_walls_;
   FlowDomain domain_;
   std::vector<IrregularLink> links_;
   std::unique_ptr<Lattice> lattice_;

@@ -2,11 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "backends/device.hpp"
+#include "platform/host_memory.hpp"
 
 namespace pumice {
+
+class Cells;
+struct CutLink;
+
+// Finds where the links of any cells of one mask meet its true walls.
+using CutLinkFinder = std::function<HostArray<CutLink>(const Cells&)>;
 
 // With BGK, unlike TRT, the position of the walls and so the result depend on the relaxation time.
 enum class RelaxationModel : std::uint8_t { trt, bgk };

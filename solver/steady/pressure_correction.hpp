@@ -2,7 +2,7 @@
 // the pores. At the steady state it adds nothing, so the result is that of plain stepping.
 #pragma once
 
-#include "backends/lattice.hpp"
+#include "solver/steady/leak_return.hpp"
 #include "solver/steady/multigrid.hpp"
 
 namespace pumice {
@@ -21,10 +21,10 @@ inline double correction_strength(double relaxation_time) {
 
 class PressureCorrection {
  public:
-  // For a lattice whose density is 0. Masses count in units of `mass_unit`. Without a multigrid nothing is ever added.
-  PressureCorrection(Backend& backend, const Cells& cells, Multigrid* multigrid, double mass_unit);
+  // For a lattice whose density is 0. Masses count in units of `mass_unit`. Without a multigrid only leaks are made up.
+  PressureCorrection(Backend& backend, const FlowDomain& domain, Multigrid* multigrid, double mass_unit, bool leaks);
 
-  [[nodiscard]] const Buffer<float>& added_density() const { return added_density_; }
+  [[nodiscard]] const Buffer<float>& added_density() { return leaks_ ? leaks_->with(added_density_) : added_density_; }
   [[nodiscard]] PieceSums& mass() { return mass_; }
 
   // After a pair of steps. `gain` is 1 unless that proved unstable.
@@ -38,6 +38,7 @@ class PressureCorrection {
   Buffer<float> volume_;
   Buffer<float> added_density_;
   Buffer<float> density_before_;
+  std::optional<LeakReturn> leaks_;
 };
 
 }  // namespace pumice

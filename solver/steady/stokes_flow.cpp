@@ -4,12 +4,15 @@
 #include <bit>
 #include <cmath>
 
+#include "platform/threads.hpp"
+
 namespace pumice {
 
 StokesFlow::StokesFlow(FlowProblem& problem, const SolverOptions& options, double gain)
     : CreepingFlow(problem, options, gain),
       lattice_(problem.lattice(options.precision)),
-      correction_(problem.backend(), problem.cells(), is_corrected() ? &problem.multigrid() : nullptr, mass_unit()) {
+      correction_(problem.backend(), problem.domain(), is_corrected() ? &problem.multigrid() : nullptr, mass_unit(),
+                  problem.has_true_walls() && problem.boundaries() == Boundaries::periodic) {
   lattice_.fill(at_rest(0));
 }
 
@@ -19,6 +22,22 @@ std::optional<PairEstimate> StokesFlow::advance_two_steps() {
       lattice_.advance_and_measure(dynamics_, correction_.added_density(), correction_.mass());
   const Balance balance = correction_.update(dynamics_.relaxation_time, gain_);
   return record_pair(problem_.cells().count(), pending(), balance);
+}
+
+void StokesFlow::read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const {
+  if (!problem_.has_true_walls()) return lattice_.read_mean_moments(cells, moments);
+  // A lattice cannot take back its interpolation to find the step before.
+  constexpr std::size_t kAtOnce = std::size_t{1} << 18;
+  HostArray<Populations> arrived;
+  for (std::size_t first = 0; first < cells.size(); first += kAtOnce) {
+    arrived.resize(std::min(kAtOnce, cells.size() - first));
+    lattice_.read_populations(cells.subspan(first, arrived.size()), arrived);
+    parallel_for(arrived.size(), 4096, [&](std::size_t i) {
+      const auto found = Physics<double>::moments_of(arrived[i].data());
+      moments[first + i].density = found.density;
+      Physics<double>::velocity_of(found, dynamics_.rates<double>(), moments[first + i].momentum.data());
+    });
+  }
 }
 
 void StokesFlow::adapt_relaxation_time() {

@@ -10,9 +10,7 @@ class StokesFlow final : public CreepingFlow {
   StokesFlow(FlowProblem& problem, const SolverOptions& options, double gain = 1);
 
   std::optional<PairEstimate> advance_two_steps() override;
-  void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const override {
-    lattice_.read_mean_moments(cells, moments);
-  }
+  void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const override;
 
   [[nodiscard]] Lattice& lattice() const { return lattice_; }
 

@@ -147,7 +147,7 @@ std::size_t flow_device_bytes(const FlowRegion& region, Precision precision) {
   const int directions = region.cells().linking().directions;
   const std::size_t per_cell =
       directions * (storage_bytes(precision) + 2) + sizeof(CellState) + 2 * sizeof(FlowCell) + 20;
-  return per_cell * region.cells().count() + 40 * region.links.size() + 400 * region.surface.points.size();
+  return per_cell * region.cells().count() + 40 * region.links.size() + 800 * region.surface.points.size();
 }
 
 FlowPlan plan_flow(const FlowRegion& region, const FlowSetup& setup) {

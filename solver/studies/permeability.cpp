@@ -93,7 +93,7 @@ class Study {
  private:
   // Solves every axis whose flow takes the same cells as that along `first`.
   void solve_domain(Axis first) {
-    FlowProblem problem(backend_, pores_, first);
+    FlowProblem problem(backend_, pores_, first, options_.true_walls);
     const auto for_each_axis = [&](const auto& solve) {
       for (AxisResult& axis : result_.axes) {
         if (!pores_.same_domain(first, axis.axis)) continue;

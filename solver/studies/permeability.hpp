@@ -24,6 +24,7 @@ struct PermeabilityOptions {
   double tolerance = 1e-3;  // on the relative iteration error
   bool formation_factor = false;
   SolverOptions solver{};
+  CutLinkFinder true_walls{};  // without it the walls are the voxels' faces
   bool describe_pores = true;  // by their surface and throats, which in a small box takes longer than the flow
 };
 

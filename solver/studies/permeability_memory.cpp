@@ -36,7 +36,10 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
   const bool on_cpu = device.backend == BackendKind::cpu;
 
   // Beside the populations, a CPU keeps link bits, pieces and positions, and a GPU links, pieces and the seams' lists.
-  const double tables = on_cpu ? 12.5 : device.backend == BackendKind::cuda ? 27 : 32;
+  // True walls take about 50 bytes for each cut link, and a bed has two of those for each cell.
+  const double tables = (options.true_walls ? 100 : 0) + (on_cpu                                ? 12.5
+                                                          : device.backend == BackendKind::cuda ? 27
+                                                                                                : 32);
   const Precision precision = grey_needs_float64(pores) ? Precision::float64 : options.solver.precision;
   const double darcy = darcy_share(pores) * cells;
   // At most every other lattice cell touches a Darcy voxel, and is a node with a group of its own.

@@ -91,7 +91,7 @@ PreparedSample prepare(Sample sample, const Case& input) {
   describe_grey_phases(input, pores, facts);
   facts.notes.insert(facts.notes.begin(), sample.notes.begin(), sample.notes.end());
   PreparedSample prepared{std::move(pores), sample.placement, std::move(facts)};
-  if (sample.first_hit) {
+  if (sample.first_hit && input.walls == WallModel::exact) {
     prepared.cut_links = [first_hit = std::move(sample.first_hit), periodic = periodic_axes(input)](
                              const Cells& cells) { return cut_links(cells, periodic, first_hit); };
   }

@@ -15,7 +15,7 @@ struct PreparedSample {
   Placement placement;
   SampleFacts facts;
   // Where the links of any cells of the pores meet the true walls. Empty if those are the voxels' own faces.
-  std::function<HostArray<CutLink>(const Cells&)> cut_links{};
+  CutLinkFinder cut_links{};
 };
 
 PreparedSample prepare(Sample sample, const Case& input);

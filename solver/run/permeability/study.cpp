@@ -80,6 +80,7 @@ RunOutcome run_permeability(Run& run) {
   const PreparedSample sample = prepare(std::move(loaded), input);
   check_field_output(input, sample.pores.mask().size());
   record.sample = sample.facts;
+  record.options.true_walls = sample.cut_links;
   const SubVolumeRun cubes(input, sample);
   const OutputFolder& folder = run.begin(record, file_names(input));
 
@@ -108,7 +109,7 @@ RunOutcome run_permeability(Run& run) {
       if (write) write(axis, cells, flow);
     };
   }
-  record.result = measure_permeability(run.backend(), sample.pores, input.permeability, study);
+  record.result = measure_permeability(run.backend(), sample.pores, record.options, study);
   record.seconds.setup += record.result.setup_seconds;
   record.seconds.solve += record.result.solve_seconds;
   cubes.solve_and_write(run, folder, record);
@@ -127,7 +128,9 @@ void check_permeability(const Case& input, const PendingBackend& backend, std::o
   sheet << connectivity_table(sample.facts) << '\n'
         << slice_picture(sample.pores.mask()) << note_lines(sample.facts.notes) << '\n';
   const DeviceInfo& device = device_of(*backend.get());
-  const MemoryEstimate needed = estimate_memory(device, sample.pores, input.permeability, !input.fields.empty());
+  PermeabilityOptions options = input.permeability;
+  options.true_walls = sample.cut_links;
+  const MemoryEstimate needed = estimate_memory(device, sample.pores, options, !input.fields.empty());
   check_memory(device, needed.host_bytes, needed.device_bytes, sheet);
 }
 

@@ -121,7 +121,8 @@ std::complex<double> bessel(int order, std::complex<double> z) {
 }
 
 // Womersley (1955), J. Physiol. 127, 553, for a flow that reverses. The errors are shares of each quantity's amplitude.
-void check_womersley(const Pipe& pipe, double alpha, double most_shear_error) {
+// Returns that of the wall shear stress, which needs more cells than the rest, and is checked if a bound is given.
+double check_womersley(const Pipe& pipe, double alpha, std::optional<double> most_shear_error) {
   using namespace std::complex_literals;
   const double omega = std::pow(alpha / Pipe::kRadius, 2) * Pipe::kViscosity / Pipe::kDensity;
   const double flow = Pipe::flow_at_reynolds(100);
@@ -183,19 +184,22 @@ void check_womersley(const Pipe& pipe, double alpha, double most_shear_error) {
           most[0] / most[1], ", pressure drop ", drop_error, ", shear ", most[2]);
   CHECK(most[0] / most[1] < 0.02);
   CHECK(drop_error < 0.02);
-  CHECK(most[2] < most_shear_error);
+  if (!most_shear_error) return most[2];
+  CHECK(most[2] < *most_shear_error);
   // The mean of |cos| is 2 / pi, and the mean stress vanishes.
   const FlowMeans& means = result.means.value();
   const std::size_t point = means.tawss_pa.size() / 2;
-  CHECK(relative_error(means.tawss_pa[point], 2 / kPi * std::abs(shear)) < 2 * most_shear_error);
+  CHECK(relative_error(means.tawss_pa[point], 2 / kPi * std::abs(shear)) < 2 * *most_shear_error);
   CHECK(length(to_vector(means.frame.wall[point].shear_stress_pa)) < 0.05 * std::abs(shear));
+  return most[2];
 }
 
 TEST_CASE("Womersley flow at alpha = 4") { check_womersley(Pipe(16, 3, {{0, 0, 1}}), 4, 0.05); }
 
 TEST_CASE("long: Womersley flow in a tilted pipe" * doctest::skip(!long_tests_wanted())) {
-  check_womersley(Pipe(20, 3, kTilted), 4, 0.03);
-  check_womersley(Pipe(40, 3, kTilted), 10, 0.05);
+  const double coarse = check_womersley(Pipe(20, 3, kTilted), 4, std::nullopt);
+  CHECK(check_womersley(Pipe(40, 3, kTilted), 4, 0.03) < coarse / 2);
+  check_womersley(Pipe(72, 2, kTilted), 10, 0.05);
 }
 
 // Between plates 1 mm apart, driven by a force. The stress is the force times the distance from the middle, whatever

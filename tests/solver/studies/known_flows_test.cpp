@@ -4,6 +4,8 @@
 
 #include <numbers>
 
+#include "geometry/regions/bed_voxels.hpp"
+#include "geometry/regions/cut_links.hpp"
 #include "geometry/shapes.hpp"
 #include "platform/errors.hpp"
 #include "tests/solver/studies/study.hpp"
@@ -63,17 +65,29 @@ struct SphereArray {
   double drag;
 };
 
-void check_arrays(double diameter, const std::vector<SphereArray>& arrays) {
+PermeabilityOptions with_true_walls(const std::vector<Sphere>& spheres, const Int3& box, Boundaries boundaries) {
+  const bool wraps = boundaries == Boundaries::periodic;
+  const Periodic periodic{wraps, wraps, wraps};
+  return {.true_walls = [=, query = pack_query(spheres, box, periodic)](const Cells& cells) {
+    return cut_links(cells, periodic, query);
+  }};
+}
+
+void check_arrays(double diameter, const std::vector<SphereArray>& arrays, double most_error = 0.02,
+                  bool true_walls = false) {
   for (const SphereArray& array : arrays) {
     const int spheres = 1 << static_cast<int>(array.lattice);
     const double radius_per_edge = std::cbrt(3 * array.solid_fraction / (4 * std::numbers::pi * spheres));
     const int edge = static_cast<int>(std::lround(diameter / 2 / radius_per_edge));
     const double expected = 2 * std::pow(radius_per_edge * edge, 2) / (9 * array.solid_fraction * array.drag);
-    const double found =
-        along(kX, sphere_array(array.lattice, array.solid_fraction, edge), Boundaries::periodic).permeability_voxel2;
-    MESSAGE(fmt::format("{} spheres a cell, solid fraction {}, edge {}: {:+.2f} %", spheres, array.solid_fraction, edge,
-                        100 * (found / expected - 1)));
-    CHECK(relative_error(found, expected) < 0.02);
+    std::vector<Sphere> drawn;
+    const Mask mask = sphere_array(array.lattice, array.solid_fraction, edge, &drawn);
+    const AxisResult found =
+        along(kX, mask, Boundaries::periodic,
+              true_walls ? with_true_walls(drawn, mask.size(), Boundaries::periodic) : PermeabilityOptions{});
+    MESSAGE(fmt::format("{} spheres a cell, solid fraction {}, edge {}, {} steps: {:+.2f} %", spheres,
+                        array.solid_fraction, edge, found.steps, 100 * (found.permeability_voxel2 / expected - 1)));
+    CHECK(relative_error(found.permeability_voxel2, expected) < most_error);
   }
 }
 
@@ -93,6 +107,52 @@ TEST_CASE("dense and touching sphere arrays are within 2 % of Zick and Homsy at 
                      {fcc, 0.45, 33.5},
                      {fcc, 0.6, 108},
                      {fcc, 0.7405, 435}});
+}
+
+TEST_CASE("with true walls, sphere arrays are within 1 % at 24 cells a diameter, and 3 % at 48 if they touch") {
+  using enum SphereLattice;
+  check_arrays(24,
+               {{sc, 0.027, 2.008},
+                {sc, 0.125, 4.292},
+                {sc, 0.216, 7.442},
+                {sc, 0.343, 15.4},
+                {sc, 0.45, 28.1},
+                {bcc, 0.125, 4.447},
+                {bcc, 0.343, 16.3},
+                {bcc, 0.45, 31.7},
+                {fcc, 0.216, 7.758},
+                {fcc, 0.343, 16.6},
+                {fcc, 0.45, 33.5}},
+               0.01, true);
+  check_arrays(48, {{sc, 0.5236, 42.1}, {bcc, 0.6802, 163}, {fcc, 0.7405, 435}}, 0.03, true);
+}
+
+TEST_CASE(
+    "with true walls, the result is that of plain stepping at any relaxation time, and within the reported error") {
+  unsigned seed = 0;
+  for (const double porosity : {0.15, 0.35, 0.7}) {
+    for (const Boundaries boundaries : {Boundaries::periodic, Boundaries::sealed}) {
+      std::vector<Sphere> spheres;
+      const Mask mask = random_pack({30, 28, 26}, 5, porosity, ++seed, &spheres);
+      PermeabilityOptions options = with_true_walls(spheres, mask.size(), boundaries);
+      std::vector<AxisResult> by_default;
+      for (Backend* backend : backends()) {
+        if (seed == 3 || backend == &fastest_backend())
+          by_default.push_back(along(kX, mask, boundaries, options, *backend));
+      }
+      options.tolerance = 1e-6;
+      options.solver = {.precision = Precision::float64, .relaxation_time = 1.5};
+      const double truth = along(kX, mask, boundaries, options).permeability_voxel2;
+      for (const AxisResult& found : by_default) {
+        MESSAGE(found.steps, " steps: off by ", relative_error(found.permeability_voxel2, truth), ", reported ",
+                found.iteration_error.value());
+        CHECK(relative_error(found.permeability_voxel2, truth) < found.iteration_error.value());
+      }
+      if (porosity != 0.35) continue;
+      options.solver = {.precision = Precision::float64, .accelerate = false, .relaxation_time = 0.7};
+      CHECK(relative_error(along(kX, mask, boundaries, options).permeability_voxel2, truth) < 2e-6);
+    }
+  }
 }
 
 TEST_CASE("the permeability does not depend on the relaxation time, unless the collision is BGK") {
