@@ -9,9 +9,11 @@
 namespace pumice {
 namespace {
 
-Dynamics first_dynamics(const SolverOptions& options, Axis axis) {
+Dynamics first_dynamics(const SolverOptions& options, const FlowProblem& problem) {
   Dynamics dynamics;
-  dynamics.force[axis] = CreepingFlow::kForce;
+  // An interpolated wall is exact for a parabola at 3/4 of its distance squared, whose mean over all distances is 1/4.
+  if (problem.has_true_walls()) dynamics.magic = 0.25;
+  dynamics.force[problem.axis()] = CreepingFlow::kForce;
   if (options.collision == RelaxationModel::bgk) {
     // BGK has its walls half-way at one relaxation time only.
     dynamics.relaxation_time = options.relaxation_time.value_or(0.5 + std::sqrt(dynamics.magic));
@@ -27,7 +29,7 @@ Dynamics first_dynamics(const SolverOptions& options, Axis axis) {
 double suited_lambda(double pore_area) { return std::max(0.35, 1.2 * std::sqrt(pore_area)); }
 
 CreepingFlow::CreepingFlow(FlowProblem& problem, const SolverOptions& options, double gain)
-    : problem_(problem), options_(options), gain_(gain), dynamics_(first_dynamics(options, problem.axis())) {}
+    : problem_(problem), options_(options), gain_(gain), dynamics_(first_dynamics(options, problem)) {}
 
 // A density stays below three times the force times the box's length, and a piece's 64 of them must fit in 63 bits.
 double CreepingFlow::mass_unit() const {
