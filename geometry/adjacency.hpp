@@ -46,7 +46,11 @@ template <class FluidAhead>
   for (int last = 0; last < 3; ++last) {
     if (component(q, last) == 0) continue;
     auto path = fluid_ahead(kParts[q][last][1]);
-    if (q >= kD3Q19) path &= fluid_ahead(kParts[q][(last + 1) % 3][0]) | fluid_ahead(kParts[q][(last + 2) % 3][0]);
+    if (q >= kD3Q19) {
+      auto first = fluid_ahead(kParts[q][(last + 1) % 3][0]);
+      first |= fluid_ahead(kParts[q][(last + 2) % 3][0]);
+      path &= first;
+    }
     before |= path;
   }
   before &= fluid_ahead(q);

@@ -18,7 +18,7 @@ ARRAY_KERNEL(gather_and_collide, GLOBAL const u32* adjacency, u64 stride, struct
       const u32 neighbour = adjacency[(q - 1) * stride + cell];
       f[opposite(q)] = source[neighbour == NO_NEIGHBOUR ? q * stride + cell : opposite(q) * stride + neighbour];
     }
-    collide_stokes_trt(f, rates, plain_medium(0));
+    collide_stokes_trt(f, rates, plain_medium(NOTHING));
     UNROLL
     for (int q = 0; q < kDirections; ++q) destination[q * stride + cell] = f[q];
   }

@@ -43,6 +43,6 @@ FUNCTION scalar read_rate_curve(GLOBAL const float* curve, scalar stress_squared
 
 // 1 / tau, for a cell whose populations have this traceless second moment away from equilibrium.
 FUNCTION real relaxation_rate(const real stress[6], const struct Relaxation r, const struct Medium medium) {
-  if (!medium.rate_curve) return uniform(r.even_rate);
+  if (medium.rate_curve == NOTHING) return uniform(r.even_rate);
   return FOR_EACH_LANE(read_rate_curve, medium.rate_curve, contracted(stress));
 }

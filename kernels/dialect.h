@@ -13,6 +13,7 @@ typedef long i64;
 #define FUNCTION static inline __attribute__((always_inline))
 #define TABLE FUNCTION
 #define GLOBAL __global
+#define NOTHING 0
 #define NO_POINTER 0
 #define UNROLL _Pragma("unroll")
 FUNCTION u32 float_bits(float value) { return as_uint(value); }
@@ -30,6 +31,7 @@ using i64 = std::int64_t;
 }  // namespace pumice
 
 #define GLOBAL
+#define NOTHING nullptr
 #define NO_POINTER nullptr
 #ifdef __CUDACC__
 #define FUNCTION static __device__ __forceinline__

@@ -51,16 +51,34 @@ ARRAY_KERNEL(serve_outlet_links, GLOBAL const struct OutletLink* links, GLOBAL c
   }
 }
 
-// The pressure that changes the flow through an area by 1 at once, by sound, times a margin for the delay.
-FUNCTION double cautious_impedance(double area) { return 0.2 * 0.57735026918962576 / area; }
+// The pressure that changes the flow through an area by 1 at once, by sound.
+FUNCTION double impedance_of(double area) { return sqrt(1.0 / 3) / area; }
+
+// In each pair an outlet's pressure answers its flow's error with the first share of the impedance, and the flow's
+// change with the second. Without that, the delay of the answer would act as a negative resistance and feed sound.
+#define OUTLET_UPTAKE 0.06
+#define OUTLET_DAMPING 0.35
 
 // By how much an outlet's law asks for more pressure than it has, and the share of that which it takes in one pair.
 FUNCTION double excess_of(GLOBAL const struct Outlet* outlet) {
   return outlet->capacitor + outlet->proximal * outlet->flow - outlet->drop - outlet->pressure;
 }
 FUNCTION double uptake_of(GLOBAL const struct Outlet* outlet) {
-  const double impedance = cautious_impedance(outlet->area);
+  const double impedance = OUTLET_UPTAKE * impedance_of(outlet->area);
   return impedance / (impedance + outlet->proximal + outlet->distal);
+}
+
+FUNCTION double change_for_law(GLOBAL const struct Outlet* outlet, double common_excess) {
+  const double uptake = uptake_of(outlet);
+  const double resistance = outlet->proximal + outlet->distal;
+  const double damping = OUTLET_DAMPING * impedance_of(outlet->area);
+  return uptake * (excess_of(outlet) - common_excess) +
+         (1 - uptake) * (resistance < damping ? resistance : damping) * outlet->flow_change;
+}
+
+FUNCTION double change_for_split(GLOBAL const struct Outlet* outlet, double outflow, double outflow_change) {
+  return impedance_of(outlet->area) * (OUTLET_UPTAKE * (outlet->flow - outlet->share * outflow) +
+                                       OUTLET_DAMPING * (outlet->flow_change - outlet->share * outflow_change));
 }
 
 // For one item. Each outlet's law is solved together with the flow's response to the new pressure, which keeps any
@@ -70,6 +88,7 @@ ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i
              double inflow) {
   FOR_EACH (only) {
     double outflow = 0;
+    double outflow_change = 0;
     double area = 0;
     double common = 0;
     double wanted = 0;  // with `yielding`, these give the part of the laws' pressure that stays out of the lattice
@@ -82,6 +101,8 @@ ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i
       UNROLL
       for (int part = 0; part < kFlowParts; ++part) flows[k * kFlowParts + part] = 0;
       const double flow = (double)sum / FIXED_POINT_ONE;
+      outlet->flow_change = flow - outlet->flow;
+      outflow_change += outlet->flow_change;
       outlet->flow = flow;
       outlet->volume += 2 * flow;
       outflow += flow;
@@ -97,13 +118,12 @@ ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i
     double moved = 0;
     for (u32 k = 0; k < count; ++k) {
       GLOBAL struct Outlet* const outlet = outlets + k;
-      const double change = outlet->share >= 0
-                                ? cautious_impedance(outlet->area) * (outlet->flow - outlet->share * outflow)
-                                : uptake_of(outlet) * (excess_of(outlet) - wanted / yielding);
+      const double change = outlet->share >= 0 ? change_for_split(outlet, outflow, outflow_change)
+                                               : change_for_law(outlet, wanted / yielding);
       outlet->pressure += change;
       moved += outlet->area * change;
     }
-    const double shift = cautious_impedance(area) * (outflow - inflow) - (0.2 * common + moved) / area;
+    const double shift = 0.2 * (impedance_of(area) * (outflow - inflow) - common / area) - moved / area;
     for (u32 k = 0; k < count; ++k) outlets[k].pressure += shift;
   }
 }

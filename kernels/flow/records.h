@@ -35,9 +35,10 @@ struct Outlet {
   double area;
   double normal[3];
   double capacitor;
-  double pressure;  // in the lattice, and so without what is common to all outlets
-  double flow;      // out, in a step
-  double volume;    // the sum of all flows so far
+  double pressure;     // in the lattice, and so without what is common to all outlets
+  double flow;         // out, in a step
+  double flow_change;  // in the last pair
+  double volume;       // the sum of all flows so far
 };
 
 // The largest values among the cells. The speed's low half is its cell.
@@ -77,4 +78,10 @@ struct ToSi {
 struct WallTerm {
   u32 cell;
   float weight;
+};
+
+struct PieceInPart {
+  u32 first_cell;
+  u32 end_cell;
+  u32 part;
 };

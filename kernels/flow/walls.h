@@ -33,3 +33,22 @@ ARRAY_KERNEL(correct_walls, GLOBAL const struct WallLink* links, GLOBAL const st
     corrections[i] += share * (weights->density * missed - corrections[i]);
   }
 }
+
+// These two give each closed part of the fluid the same mean density.
+ARRAY_KERNEL(sum_mass_by_part, GLOBAL const struct PieceInPart* pieces, GLOBAL const struct CellState* states,
+             GLOBAL i64* masses) {
+  FOR_EACH (p) {
+    double mass = 0;
+    for (u32 cell = pieces[p].first_cell; cell < pieces[p].end_cell; ++cell) mass += states[cell].density;
+    add_atomically(masses + pieces[p].part, (i64)(mass * FIXED_POINT_ONE));
+  }
+}
+
+ARRAY_KERNEL(level_parts, GLOBAL const struct PieceInPart* pieces, GLOBAL const i64* masses,
+             GLOBAL const double* volumes, double density, GLOBAL struct CellState* states) {
+  FOR_EACH (p) {
+    const struct PieceInPart piece = pieces[p];
+    const float shift = (float)(density - (double)masses[piece.part] / FIXED_POINT_ONE / volumes[piece.part]);
+    for (u32 cell = piece.first_cell; cell < piece.end_cell; ++cell) states[cell].density += shift;
+  }
+}

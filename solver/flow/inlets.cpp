@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "geometry/adjacency.hpp"
+#include "platform/errors.hpp"
 
 namespace pumice {
 
@@ -21,10 +22,19 @@ Inlets::Inlets(const FlowRegion& region, const FlowSetup& setup, const FlowBound
   };
   for (std::size_t k = 0; k < setup.moving_walls.size(); ++k) {
     const auto [first, count] = boundary.of_moving_wall[k];
+    double net = 0;
+    double gross = 0;
     for (std::size_t i = first; i < first + count; ++i) {
       const bool is_on_edge = region.links[boundary.region_link[i]].part != setup.moving_walls[k].wall;
       to_[i - first_link_] =
           source_for(i, (is_on_edge ? 0.5 : 1) * setup.moving_walls[k].velocity_at(boundary.points_m[i]));
+      net += to_[i - first_link_];
+      gross += std::abs(to_[i - first_link_]);
+    }
+    if (std::abs(net) > 0.2 * gross) {
+      throw InputError(
+          "The wall `" + region.walls[setup.moving_walls[k].wall] +
+          "` moves across itself, and walls can only slide. Give it a velocity along itself, or make it an opening.");
     }
   }
   for (std::size_t k = 0; k < setup.openings.size(); ++k) {

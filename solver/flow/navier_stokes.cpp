@@ -65,6 +65,7 @@ NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const Flo
       interval_(-lead_in_),
       units_{region.placement.voxel_size_m, 0, setup.density_kg_m3} {
   boundary_.reset();
+  if (region.openings.empty() && region.domain.paths.count > 1) closed_parts_.emplace(backend, region.domain);
   set_time_step(scales.time_step_s);
   steady_time_step_s_ = units_.time_s;
   start(std::move(states));
@@ -130,6 +131,10 @@ bool NavierStokes::advance(double limit_s) {
     fail(before);
   if (!is_on_sample) return false;
   return_lost_mass(2 * pairs_);
+  if (closed_parts_ && interval_ % 4 == 0) {
+    closed_parts_->level(gauges_.states(), health_.mass / static_cast<double>(region_.cells().count()));
+    lattice_->write_states(dynamics_, gauges_.states());
+  }
   outlets_.follow_drops(std::min(1.0, 2.0 * pairs_ / (kDropSteps * scales_.edge_cells)));
   const int shortenings = shortenings_;
   shorten_if_needed(before);

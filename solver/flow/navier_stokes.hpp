@@ -1,6 +1,7 @@
 // A flow on its way through time: the lattice, what drives it, and the care of its time step and its mass.
 #pragma once
 
+#include "solver/flow/closed_parts.hpp"
 #include "solver/flow/gauges.hpp"
 #include "solver/flow/outlets.hpp"
 
@@ -57,6 +58,7 @@ class NavierStokes {
   Inlets inlets_;
   Outlets outlets_;
   Gauges gauges_;
+  std::optional<ClosedParts> closed_parts_;  // if there are several
 
   double interval_s_;
   std::int64_t lead_in_;   // in intervals

@@ -85,7 +85,7 @@ double Outlets::look_in(std::span<FlowSample::AtOpening> openings, const Lattice
   on_device_.read(outlets_);
   const bool all_split = std::ranges::all_of(outlets_, [](const kernels::Outlet& outlet) { return outlet.share >= 0; });
   double offset = 0;
-  double area = 0;
+  double weights = 0;
   for (std::size_t k = 0; k < outlets_.size(); ++k) {
     const kernels::Outlet& outlet = outlets_[k];
     HostState& state = states_[k];
@@ -95,10 +95,12 @@ double Outlets::look_in(std::span<FlowSample::AtOpening> openings, const Lattice
     state.seen_drop_pa = opening.pressure_pa - outlet.pressure * units.stress();
     if (has_started_) state.capacitor_pa = outlet.capacitor * units.stress();
     if (outlet.share >= 0 && !all_split) continue;
-    offset += outlet.area * ((outlet.capacitor + outlet.proximal * outlet.flow) * units.stress() - opening.pressure_pa);
-    area += outlet.area;
+    // A resistance turns noise in the flow into pressure, so the outlets with the least of it count.
+    const double weight = outlet.area / (1e-9 + outlet.area * (outlet.proximal + outlet.distal));
+    offset += weight * ((outlet.capacitor + outlet.proximal * outlet.flow) * units.stress() - opening.pressure_pa);
+    weights += weight;
   }
-  return outlets_.empty() ? 0 : offset / area;
+  return outlets_.empty() ? 0 : offset / weights;
 }
 
 void Outlets::follow_drops(double share) {
@@ -125,7 +127,7 @@ void Outlets::rescale(double ratio, Buffer<LinkSource>& sources) {
 double Outlets::hasten_windkessels(const FlowSample& mean, double period_s) {
   std::vector<double> gains(setup_.openings.size());
   for (const HostState& state : states_) gains[state.opening] = state.capacitor_pa - state.cycle_start_pa;
-  const WindkesselJump jump = jump_to_periodic(setup_, mean, gains, period_s);
+  const WindkesselJump jump = jump_to_periodic(setup_, mean, gains, period_s, peak_flow_m3_s_);
   for (HostState& state : states_) state.cycle_start_pa = state.capacitor_pa += jump.pressures_pa[state.opening];
   return jump.largest_flow_m3_s > 0 ? jump.largest_flow_m3_s / peak_flow_m3_s_ : 0;
 }

@@ -133,10 +133,19 @@ double speed_from_gradient(const FlowSetup& setup, const FlowScales& scales, dou
 double imposed_speed(const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales) {
   const double inflow = peak_over(scales.period_s, [&](double t) { return std::abs(inflow_m3_s(setup, t)); });
   const std::vector<double> shares = expected_shares(region, setup);
+  const std::optional<Waveform> held = highest_pressure(setup);
   double speed = 0;
   for (std::size_t i = 0; i < setup.openings.size(); ++i) {
     const auto* in = std::get_if<Inflow>(&setup.openings[i]);
-    const double mean = (in != nullptr ? in->flow.peak() : shares[i] * inflow) / region.openings[i].section.area_m2;
+    const auto* windkessel = std::get_if<Windkessel>(&setup.openings[i]);
+    double flow = in != nullptr ? in->flow.peak() : shares[i] * inflow;
+    if (windkessel != nullptr && held) {
+      const double drop =
+          peak_over(scales.period_s, [&](double t) { return std::abs(held->at(t) - windkessel->venous_pressure); });
+      flow = std::min(drop / (windkessel->proximal + windkessel->distal),
+                      region.openings[i].section.area_m2 * std::sqrt(2 * drop / setup.density_kg_m3));
+    }
+    const double mean = flow / region.openings[i].section.area_m2;
     speed = std::max(speed, 1.35 * mean);
   }
   const Cells& cells = region.cells();
@@ -156,6 +165,15 @@ double imposed_speed(const FlowRegion& region, const FlowSetup& setup, const Flo
 }
 
 }  // namespace
+
+std::optional<Waveform> highest_pressure(const FlowSetup& setup) {
+  std::optional<Waveform> highest;
+  for (const OpeningCondition& condition : setup.openings) {
+    const auto* outlet = std::get_if<PressureOutlet>(&condition);
+    if (outlet != nullptr && (!highest || outlet->pressure.mean() > highest->mean())) highest = outlet->pressure;
+  }
+  return highest;
+}
 
 double inflow_m3_s(const FlowSetup& setup, double time_s) {
   double sum = 0;
@@ -195,9 +213,16 @@ FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
   }
   const double spacing = region.placement.voxel_size_m;
   const double density = setup.density_kg_m3;
-  const double range = peak_over(period_s, [&](double t) { return pressure_range_pa(setup, t); });
   const Waveform& factor = setup.body_force_factor;
-  const double force = length(setup.body_force_pa_m);
+  Vector3 driving = setup.body_force_pa_m;
+  const double range = peak_over(period_s, [&](double t) { return pressure_range_pa(setup, t); });
+  double weight_pa = 0;
+  for (const Axis axis : kAxes) {
+    // Between closed walls a force only raises the pressure.
+    if (region.periodic[axis] || setup.openings.size() > 1) continue;
+    weight_pa += std::abs(std::exchange(driving[axis], 0)) * factor.peak() * region.cells().box()[axis] * spacing;
+  }
+  const double force = length(driving);
   peak_speed_m_s =
       std::max({imposed_speed(region, setup, *this),
                 std::min(speed_from_gradient(setup, *this, range / (edge_cells * spacing), !period_s),
@@ -212,13 +237,16 @@ FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
   viscosity_pa_s = pumice::viscosity_pa_s(setup.rheology, peak_speed_m_s / depth_m);
   time_step_s = std::min({0.97 * setup.peak_lattice_speed * spacing / peak_speed_m_s,
                           (kMaxRelaxationTime - 0.5) / 3 * spacing * spacing * density / viscosity_pa_s,
-                          spacing * std::sqrt(0.9 * kMaxDensityVariation / 3 * density / range)});
+                          spacing * std::sqrt(0.9 * kMaxDensityVariation / 3 * density / (range + 2 * weight_pa))});
   // Sound must cross the region in a small part of a cycle, or it would not act as if it were incompressible.
   if (period_s)
     time_step_s = std::min(time_step_s, *period_s / std::max(1024, setup.openings.empty() ? 0 : 110 * edge_cells));
   const double thinnest =
       std::min(viscosity_pa_s, pumice::viscosity_pa_s(setup.rheology, 0.1 * peak_speed_m_s / depth_m));
-  settling_time_s = std::max(10 * depth_m * depth_m * density / thinnest, 400 * edge_cells * time_step_s);
+  // A small body takes long to hold back much fluid.
+  const double reach_m =
+      region.links.empty() ? depth_m : std::max(depth_m, volume_m3 / std::max(wall_area_m2(region), spacing * spacing));
+  settling_time_s = std::max(10 * depth_m * reach_m * density / thinnest, 400 * edge_cells * time_step_s);
 }
 
 std::vector<float> rate_curve(const FlowSetup& setup, const LatticeUnits& units) {
@@ -233,7 +261,7 @@ std::vector<float> rate_curve(const FlowSetup& setup, const LatticeUnits& units)
     // The stress is -2/3 tau S, and the shear rate is sqrt(2 S:S).
     const double stress = std::sqrt(std::bit_cast<float>((kRateCurveStart + k) << kRateCurveShift));
     const double shear_rate =
-        shear_rate_for(stress, [&](double rate) { return std::sqrt(2.0) / 3 * relaxation_time(rate) * rate; });
+        shear_rate_for(stress, [&](double rate) { return std::numbers::sqrt2 / 3 * relaxation_time(rate) * rate; });
     curve[k] = static_cast<float>(1 / relaxation_time(shear_rate));
   }
   return curve;

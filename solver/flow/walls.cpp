@@ -37,8 +37,16 @@ Walls::Walls(Backend& backend, const FlowRegion& region, const FlowBoundary& bou
     const BoundaryLink& link = boundary.lattice.links[i];
     on_host[i] = {link.cell, link.behind == kNoCell ? link.cell : link.behind, link.shares,
                   cut.is_opening ? u16{kernels::kNoWall} : cut.part, link.direction};
-    if (!cut.is_opening)
-      areas_m2[cut.part] += 6 * weights[link.direction].density * cell_area_m2 * to_vector(kSteps[link.direction]);
+    if (!cut.is_opening && !is_diagonal(link.direction))
+      areas_m2[cut.part] += cell_area_m2 * to_vector(kSteps[link.direction]);
+  }
+  // The rim of a slanted opening is ragged on the lattice, and 100 mmHg on one cell would outweigh the flow's force.
+  const bool has_extensions = !region.walls.empty() && region.walls.back() == "extensions";
+  if (has_extensions) areas_m2.back() = {};
+  if (region.walls.size() == (has_extensions ? 2 : 1)) {
+    areas_m2.front() = {};
+    for (const RegionOpening& opening : region.openings)
+      areas_m2.front() += -opening.section.area_m2 * opening.section.normal;
   }
   links = Buffer<kernels::WallLink>(backend, on_host);
   by_direction = Buffer<kernels::LinkWeights>(backend, weights);

@@ -15,7 +15,7 @@ struct Walls {
 
   Buffer<kernels::WallLink> links;  // in the lattice's order
   Buffer<kernels::LinkWeights> by_direction;
-  std::vector<Vector3> areas_m2;  // for each wall, the force of a pressure of 1 Pa on its links
+  std::vector<Vector3> areas_m2;  // for each wall, the force of a pressure of 1 Pa
 };
 
 }  // namespace pumice

@@ -11,16 +11,21 @@ namespace {
 // The pressure drop to an outlet is partly shared with the others. Too low a share only makes the jump fall short.
 constexpr double kOwnShareOfDrop = 0.3;
 
-double vessel_resistance(const FlowSample& mean, std::size_t outlet) {
+double vessel_resistance(const FlowSample& mean, std::size_t outlet, double peak_flow_m3_s) {
   const double highest = std::ranges::max(mean.openings, {}, &FlowSample::AtOpening::pressure_pa).pressure_pa;
   const auto [flow, pressure] = mean.openings[outlet];
-  return flow < 0 ? kOwnShareOfDrop * (highest - pressure) / -flow : 0;
+  // The means of a flow that only goes to and fro say nothing.
+  return -flow > 0.05 * peak_flow_m3_s ? kOwnShareOfDrop * (highest - pressure) / -flow : 0;
 }
 
 }  // namespace
 
 double first_capacitor_pa(const Windkessel& windkessel, const FlowSetup& setup, double share,
                           std::optional<double> period_s) {
+  if (const std::optional<Waveform> held = highest_pressure(setup)) {
+    return std::lerp(windkessel.venous_pressure, held->mean(),
+                     windkessel.distal / (windkessel.proximal + windkessel.distal));
+  }
   // The periodic solution is a mean of the past flow, weighted by how little of it has drained.
   constexpr int kPhases = 4096;
   const double step = period_s.value_or(0) / kPhases;
@@ -36,7 +41,7 @@ double first_capacitor_pa(const Windkessel& windkessel, const FlowSetup& setup, 
 }
 
 WindkesselJump jump_to_periodic(const FlowSetup& setup, const FlowSample& mean, std::span<const double> gains_pa,
-                                double period_s) {
+                                double period_s, double peak_flow_m3_s) {
   std::vector<std::size_t> stores;
   std::vector<double> conductances;  // from each of those to the common node
   double total = 0;                  // of all that meet there
@@ -45,7 +50,7 @@ WindkesselJump jump_to_periodic(const FlowSetup& setup, const FlowSample& mean, 
     if (windkessel == nullptr && !std::holds_alternative<PressureOutlet>(setup.openings[k])) continue;
     const bool stores_volume = windkessel != nullptr && windkessel->capacitance * windkessel->distal > 0;
     const double own = windkessel == nullptr ? 0 : windkessel->proximal + (stores_volume ? 0 : windkessel->distal);
-    const double conductance = 1 / std::max(own + vessel_resistance(mean, k), 1.0);
+    const double conductance = 1 / std::max(own + vessel_resistance(mean, k, peak_flow_m3_s), 1.0);
     total += conductance;
     if (!stores_volume) continue;
     stores.push_back(k);

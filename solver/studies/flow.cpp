@@ -27,7 +27,8 @@ class FlowStudy {
     if (setup.stop.until != Until::time) return;
     end_s_ = setup.stop.time_s;
     const double cycles = scales.period_s ? std::floor(end_s_ / *scales.period_s + 1e-6) : 0;
-    means_from_s_ = cycles > 0 ? (cycles - 1) * scales.period_s.value_or(0) : setup.means_from_s;
+    means_from_s_ = cycles > 0 ? (cycles - 1) * scales.period_s.value_or(0)
+                               : std::min(setup.means_from_s, end_s_ - 2 * flow_.sample_interval_s());
     means_to_s_ = cycles > 0 ? cycles * scales.period_s.value_or(0) : end_s_;
   }
 
@@ -43,6 +44,9 @@ class FlowStudy {
     FlowResult result;
     result.converged = setup_.stop.until == Until::time ? flow_.has_reached(end_s_) : has_converged();
     result.progress = progress();
+    if (!flow_.has_reached(0))
+      result.notes.emplace_back(
+          "The run met its limit of steps before time 0, while the flow was still being set in motion.");
     result.shortenings = flow_.shortenings();
     result.relaxation_time = flow_.relaxation_time();
     result.peak_lattice_speed = flow_.worst().peak_speed;

@@ -195,5 +195,20 @@ TEST_CASE("a cylinder that turns inside a box drags the fluid at its wall along,
   CHECK(std::abs(pressure) / static_cast<double>(region.cells().count()) < 1e-4);
 }
 
+TEST_CASE("two bodies of fluid that a turning cylinder parts stay at one mean pressure") {
+  const FlowRegion region = region_of(
+      flow_geometry(BoxShape{{{2, 0.5, 0.05}}, {false, false, true}, {{{{0.8, 0.27, 0}}, 0.8, kZ}}}), 0.05, {});
+  REQUIRE(region.domain.paths.count == 2);
+  const FlowResult result =
+      simulate_flow(fastest_backend(), region,
+                    {.density_kg_m3 = 1,
+                     .rheology = Newtonian{0.05},
+                     .moving_walls = {{wall_named(region, "cylinder"), {}, {{0, 0, 2.5}}, {{0.8, 0.27, 0}}}},
+                     .stop = {.until = Until::time, .time_s = 20},
+                     .probes_m = {{{0.1, 0.25, 0.025}}, {{1.9, 0.25, 0.025}}}});
+  CHECK(std::abs(result.last.probes[0].pressure_pa - result.last.probes[1].pressure_pa) <
+        1);  // density x speed squared
+}
+
 }  // namespace
 }  // namespace pumice::test

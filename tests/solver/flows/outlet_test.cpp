@@ -89,6 +89,31 @@ TEST_CASE("a split holds through the cycle, beside a pressure or another split")
   }
 }
 
+TEST_CASE("a split and a Windkessel hold in a flow so slow that nothing damps sound") {
+  const Windkessel windkessel{10 / kJunctionFlow, kJunctionFlow / 100, 90 / kJunctionFlow, -30};
+  for (const OpeningCondition& side : {OpeningCondition(FlowSplit{0.3}), OpeningCondition(windkessel)}) {
+    FlowSetup setup = Pipe::blood({Inflow{Waveform(kJunctionFlow)}, PressureOutlet{Waveform(0)}, side});
+    setup.peak_lattice_speed = 0.003;
+    const FlowResult result = simulate_flow(fastest_backend(), junction(), setup);
+    CHECK(result.converged);
+    CHECK(relative_error(-result.last.openings[2].flow_m3_s, 0.3 * kJunctionFlow) < 0.01);
+    CHECK(std::abs(result.last.openings[1].pressure_pa) < 1e-3);
+  }
+}
+
+TEST_CASE("a pressure drives its flow through a Windkessel, and presses on a straight pipe with no net force") {
+  const Pipe pipe(8, 2, kTilted);
+  const double flow = Pipe::flow_at_reynolds(10);
+  const FlowSample last =
+      simulate_flow(fastest_backend(), pipe.region,
+                    Pipe::blood({PressureOutlet{Waveform(12000)}, Windkessel{1e3 / flow, flow / 1e4, 1.1e4 / flow}}))
+          .last;
+  CHECK(relative_error(last.openings[0].flow_m3_s, flow) < 0.01);
+  // What is left is the shear, which balances the pressure drop. The wall's ends are known to about a cell in 16.
+  const Vector3 drag = pipe.resistance() * flow * Pipe::kArea * pipe.axis;
+  CHECK(length(last.wall_forces_n[0] - drag) < 0.2 * length(drag));
+}
+
 TEST_CASE("a slanted outlet is stable when fast flow comes back through it") {
   const double flow = Pipe::flow_at_reynolds(300);
   FlowSetup setup = Pipe::blood({Inflow{waveform_of(0.3, [=](double phase) { return 2 * flow * std::sin(phase); })},
