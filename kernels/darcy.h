@@ -117,7 +117,7 @@ ARRAY_KERNEL(darcy_correct, GLOBAL const u32* aggregate, GLOBAL const float* cor
 // a unit of source raises the density of its cell, and keeps a strong coupling stable.
 ARRAY_KERNEL(darcy_relax, DARCY_OPERATOR, GLOBAL const double* corrected, GLOBAL const u32* aggregate,
              GLOBAL const float* correction, GLOBAL const struct GroupState* groups, float impedance,
-             GLOBAL float* media, GLOBAL double* density) {
+             GLOBAL float* media, GLOBAL double* density) {  // NOLINT(readability-non-const-parameter)
   FOR_EACH (node) {
     const struct NodeFlow flow = flow_at(node, stencils, resistance, seepage, corrected);
     if (node >= seepage.groups) {

@@ -177,7 +177,7 @@ BedShape bed_in_box(Particles particles, const BedBox& box, double spacing_m) {
   return bed;
 }
 
-BedShape bed_in_tube(Particles particles, const BedTube& tube, double spacing_m) {
+BedShape bed_in_tube(const Particles& particles, const BedTube& tube, double spacing_m) {
   const Corners all = bounds_m(particles);
   const Vector3 centre = tube.centre_m.value_or(0.5 * (all[0] + all[1]));
   const double radius_m = tube.diameter_m / 2;

@@ -62,6 +62,6 @@ struct BedTube {
   std::optional<double> exit_m{};
 };
 
-BedShape bed_in_tube(Particles particles, const BedTube& tube, double spacing_m);
+BedShape bed_in_tube(const Particles& particles, const BedTube& tube, double spacing_m);
 
 }  // namespace pumice

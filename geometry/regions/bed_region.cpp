@@ -19,7 +19,7 @@ constexpr int kTubeWall = 1;
 // A link through a face of the box meets that face half-way. If the face is periodic, it goes on from the opposite one,
 // where the particles need not match. hit(voxel, q) knows no faces.
 template <class Hit>
-BoundaryQuery within_box(Hit hit, const Int3& box, const Periodic& periodic) {
+BoundaryQuery within_box(const Hit& hit, const Int3& box, const Periodic& periodic) {
   return [=](const Int3& voxel, int q) -> std::optional<BoundaryHit> {
     std::optional<double> distance = hit(voxel, q);
     const Int3 ahead = neighbour_of(voxel, q);

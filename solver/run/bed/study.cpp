@@ -27,8 +27,7 @@ BedShape bed_of(CaseParticles read, const Case& input) {
     const auto& range = input.particles.box_m[axis];
     if (range) std::tie(crop_m[0][axis], crop_m[1][axis]) = std::pair((*range)[0], (*range)[1]);
   }
-  return input.at_key("geometry",
-                      [&] { return bed_in_tube(std::move(read.particles), tube, input.particles.spacing_m); });
+  return input.at_key("geometry", [&] { return bed_in_tube(read.particles, tube, input.particles.spacing_m); });
 }
 
 FlowRegion region_of(const BedShape& bed, const Case& input) {
