@@ -56,8 +56,8 @@ FUNCTION double impedance_of(double area) { return sqrt(1.0 / 3) / area; }
 
 // In each pair an outlet's pressure answers its flow's error with the first share of the impedance, and the flow's
 // change with the second. Without that, the delay of the answer would act as a negative resistance and feed sound.
-#define OUTLET_UPTAKE 0.06
-#define OUTLET_DAMPING 0.35
+#define OUTLET_UPTAKE 0.08
+#define OUTLET_DAMPING 0.4
 
 // By how much an outlet's law asks for more pressure than it has, and the share of that which it takes in one pair.
 FUNCTION double excess_of(GLOBAL const struct Outlet* outlet) {
@@ -68,12 +68,15 @@ FUNCTION double uptake_of(GLOBAL const struct Outlet* outlet) {
   return impedance / (impedance + outlet->proximal + outlet->distal);
 }
 
-FUNCTION double change_for_law(GLOBAL const struct Outlet* outlet, double common_excess) {
+// `own_change` is what its resistance would have the outlet take of the change in the flow through all such outlets.
+FUNCTION double change_for_law(GLOBAL const struct Outlet* outlet, double common_excess, double own_change) {
   const double uptake = uptake_of(outlet);
   const double resistance = outlet->proximal + outlet->distal;
   const double damping = OUTLET_DAMPING * impedance_of(outlet->area);
-  return uptake * (excess_of(outlet) - common_excess) +
-         (1 - uptake) * (resistance < damping ? resistance : damping) * outlet->flow_change;
+  const double answer = resistance <= damping
+                            ? resistance * outlet->flow_change
+                            : damping * (outlet->flow_change - (1 - damping / resistance) * own_change);
+  return uptake * (excess_of(outlet) - common_excess) + (1 - uptake) * answer;
 }
 
 FUNCTION double change_for_split(GLOBAL const struct Outlet* outlet, double outflow, double outflow_change) {
@@ -89,6 +92,7 @@ ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i
   FOR_EACH (only) {
     double outflow = 0;
     double outflow_change = 0;
+    double change_by_law = 0;
     double area = 0;
     double common = 0;
     double wanted = 0;  // with `yielding`, these give the part of the laws' pressure that stays out of the lattice
@@ -114,12 +118,15 @@ ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i
       const double weight = outlet->area * uptake_of(outlet);
       wanted += weight * excess_of(outlet);
       yielding += weight;
+      change_by_law += outlet->flow_change;
     }
     double moved = 0;
     for (u32 k = 0; k < count; ++k) {
       GLOBAL struct Outlet* const outlet = outlets + k;
-      const double change = outlet->share >= 0 ? change_for_split(outlet, outflow, outflow_change)
-                                               : change_for_law(outlet, wanted / yielding);
+      const double change =
+          outlet->share >= 0
+              ? change_for_split(outlet, outflow, outflow_change)
+              : change_for_law(outlet, wanted / yielding, outlet->area * uptake_of(outlet) / yielding * change_by_law);
       outlet->pressure += change;
       moved += outlet->area * change;
     }

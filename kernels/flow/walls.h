@@ -34,7 +34,7 @@ ARRAY_KERNEL(correct_walls, GLOBAL const struct WallLink* links, GLOBAL const st
   }
 }
 
-// These two give each closed part of the fluid the same mean density.
+// These two give each closed part of the fluid a mean density of 0.
 ARRAY_KERNEL(sum_mass_by_part, GLOBAL const struct PieceInPart* pieces, GLOBAL const struct CellState* states,
              GLOBAL i64* masses) {
   FOR_EACH (p) {
@@ -45,10 +45,10 @@ ARRAY_KERNEL(sum_mass_by_part, GLOBAL const struct PieceInPart* pieces, GLOBAL c
 }
 
 ARRAY_KERNEL(level_parts, GLOBAL const struct PieceInPart* pieces, GLOBAL const i64* masses,
-             GLOBAL const double* volumes, double density, GLOBAL struct CellState* states) {
+             GLOBAL const double* volumes, GLOBAL struct CellState* states) {
   FOR_EACH (p) {
     const struct PieceInPart piece = pieces[p];
-    const float shift = (float)(density - (double)masses[piece.part] / FIXED_POINT_ONE / volumes[piece.part]);
+    const float shift = (float)(-(double)masses[piece.part] / FIXED_POINT_ONE / volumes[piece.part]);
     for (u32 cell = piece.first_cell; cell < piece.end_cell; ++cell) states[cell].density += shift;
   }
 }

@@ -91,10 +91,11 @@ FUNCTION float gain_of(u64 cell, FACES, GLOBAL const float* field) {
 }
 
 // Kahan's sum. Without `carry`, the small changes of a long run would be rounded away, and mass with them. Values far
-// too small to matter become 0, since denormal numbers are slow on a CPU.
-FUNCTION float add_with_carry(float value, float change, GLOBAL float* carry) {
+// too small to matter become 0, since denormal numbers are slow on a CPU. What rounding would take below `least` stays
+// owed.
+FUNCTION float add_with_carry(float value, float change, GLOBAL float* carry, float least) {
   const float owed = change + *carry;
-  const float sum = value + owed;
+  const float sum = greater(value + owed, least);
   *carry = owed - (sum - value);
   return sum * (float)(greater(sum, -sum) > 1e-24F);
 }
@@ -102,7 +103,7 @@ FUNCTION float add_with_carry(float value, float change, GLOBAL float* carry) {
 WIDE_LANES
 ARRAY_KERNEL(tracer_step, FACES, GLOBAL const float* now, GLOBAL float* next, GLOBAL float* carry) {
   FOR_EACH_IN_LANES (cell) {
-    next[cell] = add_with_carry(now[cell], gain_of(cell, neighbours, flows, row, diffusivity, now), carry + cell);
+    next[cell] = add_with_carry(now[cell], gain_of(cell, neighbours, flows, row, diffusivity, now), carry + cell, 0);
   }
 }
 
@@ -114,7 +115,7 @@ ARRAY_KERNEL(reacting_tracer_step, FACES, GLOBAL const float* now, GLOBAL float*
     const float loss = decay[cell] * now[cell];
     const float total = reacted[cell] + loss;  // read before any store, so that all loads are under way at once
     const float gain = gain_of(cell, neighbours, flows, row, diffusivity, now);
-    next[cell] = add_with_carry(now[cell], gain - loss, carry + cell);
+    next[cell] = add_with_carry(now[cell], gain - loss, carry + cell, 0);
     reacted[cell] = total;
   }
 }
@@ -125,7 +126,7 @@ ARRAY_KERNEL(tracer_ports, GLOBAL const struct TracerPort* ports, float feed, GL
   FOR_EACH (i) {
     const struct TracerPort port = ports[i];
     const float leaving = port.outflow * now[port.cell];
-    next[port.cell] = add_with_carry(next[port.cell], port.inflow * feed - leaving, carry + port.cell);
+    next[port.cell] = add_with_carry(next[port.cell], port.inflow * feed - leaving, carry + port.cell, 0);
     left[i] += leaving;
   }
 }
@@ -153,7 +154,7 @@ ARRAY_KERNEL(closure_step, FACES, u64 along, GLOBAL const float* drift, GLOBAL c
       const float slope = axis == along ? 1 : 0;
       gain += gain_along(line_through(cell, axis, neighbours, flows, row, now, now[cell], slope), diffusivity);
     }
-    next[cell] = add_with_carry(now[cell], gain, carry + cell);
+    next[cell] = add_with_carry(now[cell], gain, carry + cell, -1e30F);
   }
 }
 

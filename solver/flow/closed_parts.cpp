@@ -16,10 +16,10 @@ ClosedParts::ClosedParts(Backend& backend, const FlowDomain& domain)
   volumes_ = Buffer<double>(backend, volumes);
 }
 
-void ClosedParts::level(Buffer<CellState>& states, double density) {
+void ClosedParts::level(Buffer<CellState>& states) {
   masses_.clear();
   backend_.run(kernels::sum_mass_by_part, pieces_.size(), pieces_, states, masses_);
-  backend_.run(kernels::level_parts, pieces_.size(), pieces_, masses_, volumes_, density, states);
+  backend_.run(kernels::level_parts, pieces_.size(), pieces_, masses_, volumes_, states);
 }
 
 }  // namespace pumice

@@ -10,8 +10,8 @@ class ClosedParts {
  public:
   ClosedParts(Backend& backend, const FlowDomain& domain);
 
-  // Gives each part this mean density, which changes no flow.
-  void level(Buffer<CellState>& states, double density);
+  // Gives each part a mean pressure of 0, which changes no flow.
+  void level(Buffer<CellState>& states);
 
  private:
   Backend& backend_;

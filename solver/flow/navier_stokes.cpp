@@ -131,10 +131,6 @@ bool NavierStokes::advance(double limit_s) {
     fail(before);
   if (!is_on_sample) return false;
   return_lost_mass(2 * pairs_);
-  if (closed_parts_ && interval_ % 4 == 0) {
-    closed_parts_->level(gauges_.states(), health_.mass / static_cast<double>(region_.cells().count()));
-    lattice_->write_states(dynamics_, gauges_.states());
-  }
   outlets_.follow_drops(std::min(1.0, 2.0 * pairs_ / (kDropSteps * scales_.edge_cells)));
   const int shortenings = shortenings_;
   shorten_if_needed(before);
@@ -145,6 +141,10 @@ bool NavierStokes::advance(double limit_s) {
 void NavierStokes::measure() {
   const Moment now = moment_after(pairs_done_);
   lattice_->read_states(dynamics_, gauges_.states());
+  if (closed_parts_) {
+    closed_parts_->level(gauges_.states());
+    lattice_->write_states(dynamics_, gauges_.states());
+  }
   health_ = gauges_.measure(lattice_->boundary().exchanged, units_, sample_);
   sample_.time_s = now.time_s;
   for (std::size_t k = 0; k < setup_.openings.size(); ++k) {

@@ -229,6 +229,7 @@ FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
                          3 * std::sqrt(range / density)),
                 speed_from_gradient(setup, *this, force * std::abs(factor.mean()), true) +
                     speed_from_gradient(setup, *this, force * (factor.peak() - std::abs(factor.mean())), false)});
+  if (peak_speed_m_s == 0) peak_speed_m_s = 0.01 * std::sqrt(weight_pa / density);  // while it settles
   if (!(peak_speed_m_s > 0)) {
     throw InputError(
         "Nothing drives the flow. Give an opening a `flow`, two of them different pressures, a wall a `velocity`, or "

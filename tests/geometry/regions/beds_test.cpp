@@ -39,12 +39,12 @@ FlowRegion region_of(const BedShape& bed, double spacing_m, int directions = kD3
   return region;
 }
 
-// Links between two cells that no path through faces joins end half-way, and are left out.
+// Links between two pores that no path through faces joins end half-way, and are left out.
 double worst_periodic_gap(const Cells& cells, std::span<const CutLink> links, const std::vector<Sphere>& spheres) {
   double worst = 0;
   for (const CutLink& link : links) {
     const Int3 voxel = cells.voxel_at(link.cell);
-    if (cells.contains(periodic_neighbour(voxel, link.direction, cells.box(), kAll))) continue;
+    if (gap(spheres, to_vector(voxel) + step_of(link), cells.box()[kX]) > 0) continue;
     worst = std::max(worst, std::abs(gap(spheres, to_vector(voxel) + link.distance * step_of(link), cells.box()[kX])));
   }
   return worst;

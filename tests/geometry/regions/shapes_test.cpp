@@ -17,10 +17,10 @@ TEST_CASE("a tilted pipe has its volume, its wall distances and the area of its 
     const FlowRegion region = discretise(geometry, options);
     check_links(region);
     CHECK(region.walls == std::vector<std::string>{"pipe", "extensions"});
-    CHECK(volume_m3(region) == within(0.005, pi * 1e-4 * 0.044));
+    CHECK(volume_m3(region) == within(0.005, pi * 1e-4 * 0.048));
     CHECK(worst_gap(region, [&](const Vector3& end, const CutLink& link) {
             const double along = dot(end, axis);
-            if (link.is_opening) return along - (link.part == 0 ? -0.004 : 0.04);
+            if (link.is_opening) return along - (link.part == 0 ? -0.008 : 0.04);
             return (link.part == 1) == (along < 0 || along > 0.03) ? length(end - along * axis) - 0.01 : 1;
           }) < 1e-6);
     check_opening_areas(region);

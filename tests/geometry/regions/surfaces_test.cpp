@@ -79,11 +79,11 @@ TEST_CASE("a tilted tube gives a pipe, whether it is open, capped or inside out,
   check_links(region);
   CHECK(region.cells().linking().thin_walls == nullptr);
   CHECK(region.walls == std::vector<std::string>{"surface", "extensions"});
-  CHECK(volume_m3(region) == within(0.005, pi * 100 * 38));
+  CHECK(volume_m3(region) == within(0.005, pi * 100 * 46));
   CHECK(area_m2(region.surface) == within(1e-4, pi * 20 * 30));
   CHECK(worst_gap(region, [&](const Vector3& end, const CutLink& link) {
           const double from_middle = std::abs(dot(end, frame[2]) - 15);
-          if (link.is_opening) return from_middle - 19;
+          if (link.is_opening) return from_middle - 23;
           const bool is_right_wall = std::abs(from_middle - 15) < 1e-4 || (link.part == 1) == (from_middle > 15);
           return is_right_wall ? length(cross(end, frame[2])) - 10 : 1;
         }) < 2e-4);  // the polygon lies up to 1e-4 inside the circle

@@ -5,8 +5,11 @@
 #include <random>
 
 #include "geometry/readers/sphere_list.hpp"
+#include "geometry/regions/bed_voxels.hpp"
+#include "geometry/regions/cut_links.hpp"
 #include "geometry/regions/flow_geometry.hpp"
 #include "solver/flow/long_run_mean.hpp"
+#include "solver/studies/permeability.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/masks.hpp"
 #include "tests/support/targets.hpp"
@@ -16,6 +19,14 @@ namespace {
 
 constexpr BedFluid kFluid{1, 1};
 constexpr Periodic kAll{true, true, true};
+
+double by_permeability_study(const BedShape& bed, double spacing, Axis axis) {
+  const BedVoxels voxels = bed_voxels(bed, spacing);
+  const PermeabilityOptions options{
+      .axes = {axis}, .true_walls = [&](const Cells& cells) { return cut_links(cells, kAll, voxels.first_hit); }};
+  const PoreSpace pores(voxels.mask, Boundaries::periodic, Ordering::morton);
+  return measure_permeability(fastest_backend(), pores, options).axes.front().permeability_voxel2 * spacing * spacing;
+}
 
 TEST_CASE("Ergun's equation gives a published example, and a fit finds its coefficients again") {
   const BedFluid water{1000, 1e-3};
@@ -55,6 +66,7 @@ TEST_CASE("the slow end of a sphere array has Zick and Homsy's drag on every bac
     const auto permeability = [&](int p) { return points.at(p).velocity_m_s / points.at(p).gradient_pa_m; };
     CHECK(points.at(0).state == BedState::steady);
     CHECK(relative_error(permeability(0), 2 * radius * radius / (9 * 0.216 * 7.442)) < 0.01);
+    CHECK(relative_error(permeability(0), by_permeability_study(bed, 1, kY)) < 0.01);
     CHECK(permeability(1) < 0.95 * permeability(0));
   }
 }
@@ -92,12 +104,16 @@ TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun u
   for (const BedPoint& point : points) {
     const double of_ergun = point.gradient_pa_m / kFluid.gradient_pa_m(ergun(span.porosity(), 2), point.velocity_m_s);
     MESSAGE("Re ", 2 * point.velocity_m_s, ": ", of_ergun, " of Ergun, within ",
-            point.half_width_pa_m.value_or(0) / point.gradient_pa_m, ", ", point.steps, " steps");
+            point.half_width_pa_m.value_or(0) / point.gradient_pa_m, ", ", point.steps, " steps, lattice drag ",
+            point.lattice_drag_pa_m / point.gradient_pa_m);
     CHECK(point.state != BedState::not_converged);
     CHECK(std::abs(std::log(of_ergun)) < std::log(1.5));
   }
   const double permeability = points.at(0).velocity_m_s / points.at(0).gradient_pa_m;
-  MESSAGE("porosity ", span.porosity(), ", permeability / radius^2 ", permeability);
+  const double creeping = by_permeability_study(bed, spacing, kZ);
+  MESSAGE("porosity ", span.porosity(), ", permeability / radius^2 ", permeability, ", and by the permeability study ",
+          creeping);
+  CHECK(relative_error(permeability, creeping) < 0.01);
   CHECK(relative_error(permeability, kozeny_carman(span.porosity(), 2).permeability_m2) < 0.15);
 }
 
