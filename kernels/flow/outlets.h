@@ -40,8 +40,8 @@ ARRAY_KERNEL(serve_outlet_links, GLOBAL const struct OutletLink* links, GLOBAL c
     const float step[3] = {weights->step[0], weights->step[1], weights->step[2]};
     float u[3];
     velocity_on_link(cell, outlet, step, link.developed, u);
-    // With all of the viscous stress, nothing would hold the flow along the outlet.
-    const float resisting = sqrt(inner_product(cell.velocity, cell.velocity)) - 1.9F * cell.viscosity;
+    const float resisting =
+        sqrt(inner_product(cell.velocity, cell.velocity)) + 0.002F - (float)outlet->viscous_share * 2 * cell.viscosity;
     float even = weights->density * 3 * (float)outlet->pressure;
     UNROLL
     for (int ab = 0; ab < 6; ++ab) {

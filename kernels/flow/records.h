@@ -34,6 +34,7 @@ struct Outlet {
   double drop;   // from the user's surface to the outlet's links
   double area;
   double normal[3];
+  double viscous_share;  // of the fluid's own stress that its links pass on
   double capacitor;
   double pressure;     // in the lattice, and so without what is common to all outlets
   double flow;         // out, in a step

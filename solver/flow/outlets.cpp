@@ -30,6 +30,9 @@ Outlets::Outlets(Backend& backend, const FlowRegion& region, const FlowSetup& se
     const auto* split = std::get_if<FlowSplit>(&setup.openings[k]);
     outlet.share = split != nullptr ? split->share : -1;
     outlet.area = section.area_m2 / cell_area;
+    // With all of it nothing would hold the flow along the outlet, and the steps of a slanted one need more holding.
+    outlet.viscous_share =
+        std::ranges::count_if(section.normal, [](double along) { return std::abs(along) > 1e-6; }) == 1 ? 0.95 : 0.5;
     std::ranges::copy(section.normal, outlet.normal);
     HostState& state = states_.emplace_back(HostState{k});
     if (const auto* windkessel = std::get_if<Windkessel>(&setup.openings[k])) {

@@ -25,7 +25,10 @@ std::optional<PairEstimate> StokesFlow::advance_two_steps() {
 }
 
 void StokesFlow::read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const {
-  if (!problem_.has_true_walls()) return lattice_.read_mean_moments(cells, moments);
+  if (!problem_.has_true_walls()) {
+    lattice_.read_mean_moments(cells, moments);
+    return;
+  }
   // A lattice cannot take back its interpolation to find the step before.
   constexpr std::size_t kAtOnce = std::size_t{1} << 18;
   HostArray<Populations> arrived;

@@ -114,6 +114,14 @@ TEST_CASE("a pressure drives its flow through a Windkessel, and presses on a str
   CHECK(length(last.wall_forces_n[0] - drag) < 0.2 * length(drag));
 }
 
+TEST_CASE("a slanted outlet settles in a flow that is too slow to wash anything out") {
+  const double flow = Pipe::flow_at_reynolds(1);
+  FlowSetup setup = Pipe::blood(
+      {Inflow{waveform_of(0.076, [=](double phase) { return flow * std::cos(phase); })}, PressureOutlet{Waveform(0)}});
+  setup.stop = {.until = Until::periodic, .tolerance = 0.002, .max_cycles = 6};
+  CHECK(simulate_flow(fastest_backend(), Pipe(12, 1, kTilted).region, setup).converged);
+}
+
 TEST_CASE("a slanted outlet is stable when fast flow comes back through it") {
   const double flow = Pipe::flow_at_reynolds(300);
   FlowSetup setup = Pipe::blood({Inflow{waveform_of(0.3, [=](double phase) { return 2 * flow * std::sin(phase); })},

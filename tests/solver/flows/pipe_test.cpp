@@ -199,7 +199,7 @@ TEST_CASE("Womersley flow at alpha = 4") { check_womersley(Pipe(16, 3, {{0, 0, 1
 TEST_CASE("long: Womersley flow in a tilted pipe" * doctest::skip(!long_tests_wanted())) {
   const double coarse = check_womersley(Pipe(20, 3, kTilted), 4, std::nullopt);
   CHECK(check_womersley(Pipe(40, 3, kTilted), 4, 0.03) < coarse / 2);
-  check_womersley(Pipe(72, 2, kTilted), 10, 0.05);
+  check_womersley(Pipe(80, 4, kTilted), 10, 0.05);
 }
 
 // Between plates 1 mm apart, driven by a force. The stress is the force times the distance from the middle, whatever
