@@ -14,10 +14,11 @@
 namespace pumice {
 namespace {
 
-constexpr double kMostCellReynolds = 30;
+// Random packings have gone unstable in their narrowest throats from 11 on.
+constexpr double kMostCellReynolds = 7;
 
-// Here the collision's two relaxation times have the product 3/16, as they do in the permeability study.
-constexpr double kTrueRelaxationTime = 0.875;
+// Here the collision's two relaxation times have the product 1/4, as they do in the permeability study.
+constexpr double kTrueRelaxationTime = 1;
 
 // In turnovers: the time in which the fluid passes a particle, or viscosity crosses a pore.
 constexpr double kLeastTurnovers = 6;

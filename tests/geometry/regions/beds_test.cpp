@@ -147,7 +147,8 @@ TEST_CASE("a list reads the same from a spreadsheet, from ParaView and from a du
         read("No;Diameter (um);X [mm];Y [mm];Z [mm]\r\n1;1000;1,0;2;3\r\n2;3000;4;5;6"),
         read("\"radius\",\"v:0\",\"Points:0\",\"Points:1\",\"Points:2\"\n0.5,9,1,2,3\n1.5,9,4,5,6\n"),
         read("7 1 2 3 1\n8 4 5 6 3\n", {"index", "x", "y", "z", "diameter"}),
-        read(frame + "ITEM: ATOMS id x y z radius\n1 0 0 0 1\n2 9 9 9 1\n" + frame +
+        read(frame + "ITEM: ATOMS id x y z radius\n1 0 0 0 1\n2 9 9 9 1\n" +
+             frame +  // NOLINT(performance-inefficient-string-concatenation)
              "ITEM: ATOMS id type x y z vx radius \n1 1 1 2 3 0 0.5 \n2 1 4 5 6 0 1.5 \n"),
         read(frame + "ITEM: ATOMS id xs ys zs diameter\n1 0.1 0.2 0.1 1\n2 0.4 0.5 0.4 3\n")}) {
     REQUIRE(list.spheres.size() == 2);

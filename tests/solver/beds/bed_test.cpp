@@ -90,7 +90,7 @@ TEST_CASE("a sphere in a tube adds the pressure drop that theory gives") {
                        2 * drag * (1 - 0.06) / (std::numbers::pi * 15 * 15)) < 0.03);
 }
 
-TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun up to a Reynolds number of 200" *
+TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun up to a Reynolds number of 30" *
           doctest::skip(data_missing() || !long_tests_wanted())) {
   const SphereList list = read_spheres({.path = data_folder() / "porous/finney_pack_centres.txt", .radius_m = 1});
   const double spacing = 0.1;
@@ -98,7 +98,7 @@ TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun u
   const FlowRegion region = discretise(flow_geometry(bed), {.spacing_m = spacing});
   const PackedSpan span(region, bed, kZ);
   CHECK(relative_error(span.porosity(), 0.3625) < 0.005);
-  const BedOptions options{kFluid, {0.05, 0.5, 5, 15, 50, 100}};
+  const BedOptions options{kFluid, {0.05, 0.5, 5, 15}};
   check_bed_resolution(span, options);
   const std::vector points = measure_bed(fastest_backend(), span, options);
   for (const BedPoint& point : points) {

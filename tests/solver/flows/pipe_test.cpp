@@ -198,7 +198,8 @@ TEST_CASE("Womersley flow at alpha = 4") { check_womersley(Pipe(16, 3, {{0, 0, 1
 
 TEST_CASE("long: Womersley flow in a tilted pipe" * doctest::skip(!long_tests_wanted())) {
   const double coarse = check_womersley(Pipe(20, 3, kTilted), 4, std::nullopt);
-  CHECK(check_womersley(Pipe(40, 3, kTilted), 4, 0.03) < coarse / 2);
+  // The same extensions as at 20 cells: their length sets the error of the fluid that enters through the outlet.
+  CHECK(check_womersley(Pipe(40, 3, kTilted, kD3Q19, 1.6e-3), 4, 0.03) < coarse / 2);
   check_womersley(Pipe(80, 4, kTilted), 10, 0.05);
 }
 
