@@ -22,7 +22,7 @@ fluid:    # CONFIRM: water at 20 C
   density: 998 kg/m3
   viscosity: 1.0 mPa s
 bed:
-  reynolds: [0.1, 1, 10, 30, 100]    # or velocities: [1 mm/s, 10 mm/s]
+  reynolds: [0.1, 1, 10, 30]    # or velocities: [1 mm/s, 10 mm/s]
   axis: z
 output:
   fields: [velocity, pressure]    # [] writes none

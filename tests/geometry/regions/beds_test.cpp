@@ -139,6 +139,7 @@ TEST_CASE("a list reads the same from a spreadsheet, from ParaView and from a du
   const ScratchFolder folder;
   const std::string frame =
       "ITEM: TIMESTEP\n10\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp ff\n0 10\n0 10\n2 12\n";
+  const std::string first_frame = frame + "ITEM: ATOMS id x y z radius\n1 0 0 0 1\n2 9 9 9 1\n";
   const auto read = [&](const std::string& text, std::vector<std::string> columns = {}) {
     return read_spheres({write_text(folder / "pack.txt", text), 1e-3, std::move(columns)});
   };
@@ -147,9 +148,7 @@ TEST_CASE("a list reads the same from a spreadsheet, from ParaView and from a du
         read("No;Diameter (um);X [mm];Y [mm];Z [mm]\r\n1;1000;1,0;2;3\r\n2;3000;4;5;6"),
         read("\"radius\",\"v:0\",\"Points:0\",\"Points:1\",\"Points:2\"\n0.5,9,1,2,3\n1.5,9,4,5,6\n"),
         read("7 1 2 3 1\n8 4 5 6 3\n", {"index", "x", "y", "z", "diameter"}),
-        read(frame + "ITEM: ATOMS id x y z radius\n1 0 0 0 1\n2 9 9 9 1\n" +
-             frame +  // NOLINT(performance-inefficient-string-concatenation)
-             "ITEM: ATOMS id type x y z vx radius \n1 1 1 2 3 0 0.5 \n2 1 4 5 6 0 1.5 \n"),
+        read(first_frame + frame + "ITEM: ATOMS id type x y z vx radius \n1 1 1 2 3 0 0.5 \n2 1 4 5 6 0 1.5 \n"),
         read(frame + "ITEM: ATOMS id xs ys zs diameter\n1 0.1 0.2 0.1 1\n2 0.4 0.5 0.4 3\n")}) {
     REQUIRE(list.spheres.size() == 2);
     CHECK(length(list.spheres[0].centre - Vector3{{1e-3, 2e-3, 3e-3}}) < 1e-15);

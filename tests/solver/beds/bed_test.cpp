@@ -74,7 +74,7 @@ TEST_CASE("the slow end of a sphere array has Zick and Homsy's drag on every bac
 TEST_CASE("a sphere in a tube adds the pressure drop that theory gives") {
   // Brenner (1962), Chem. Eng. Sci. 17, 435: the extra drop times the area is twice the drag times 1 - 2/3 ratio^2.
   // Haberman and Sayre (1958) give the drag as 2.229 times Stokes's at the peak speed, for a ratio of 0.3.
-  const BedShape bed = bed_in_tube({{{{}, 4.5}}}, {.diameter_m = 30, .entry_m = 20, .exit_m = 20}, 1);
+  const BedShape bed = bed_in_tube({{{{}, 4.5}}}, {.diameter_m = 30, .entry_m = 32, .exit_m = 20}, 1);
   BedShape empty = bed;
   empty.particles.spheres.clear();
   const auto drop = [](const BedShape& shape) {
