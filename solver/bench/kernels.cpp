@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "backends/cpu/cpu_backend.hpp"
-#include "platform/errors.hpp"
 #include "solver/bench/bench.hpp"
 #include "solver/bench/plain_scheme.hpp"
+#include "solver/bench/sample_case.hpp"
 #include "solver/run/permeability/sample.hpp"
 #include "solver/steady/grey_flow.hpp"
 #include "solver/steady/stokes_flow.hpp"
@@ -125,14 +125,12 @@ class KernelBench {
 Table time_kernels(const Setup& setup) {
   const Case input = read_case(setup.case_file, setup.settings);
   const PreparedSample sample = prepare(load_sample(input), input);
-  const auto axis =
-      std::ranges::find_if(input.permeability.axes, [&](Axis a) { return sample.pores.connected_count(a) > 0; });
-  if (axis == input.permeability.axes.end()) throw InputError("The sample has no flow to time: no pores cross it.");
+  const Axis axis = first_open_axis(sample.pores, input.permeability.axes);
   const Int3& size = sample.facts.size;
   return {"kernels",
           fmt::format("D3Q19 TRT on {}, {} x {} x {}, {} fluid cells", sample.facts.name, size[kX], size[kY], size[kZ],
-                      sample.pores.connected_count(*axis)),
-          KernelBench(setup, sample.pores, *axis).measure()};
+                      sample.pores.connected_count(axis)),
+          KernelBench(setup, sample.pores, axis).measure()};
 }
 
 }  // namespace pumice::bench

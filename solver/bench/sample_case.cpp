@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "platform/errors.hpp"
@@ -63,6 +64,12 @@ std::filesystem::path write_mirrored_case(const std::filesystem::path& folder, c
           "permeability: {{axes: [{2}], boundaries: {3}}}\n",
           edge, sample.placement.voxel_size_m, fmt::join(axes, ", "),
           input.boundaries == Boundaries::sealed ? "sealed" : "periodic"));
+}
+
+Axis first_open_axis(const PoreSpace& pores, std::span<const Axis> axes) {
+  const auto axis = std::ranges::find_if(axes, [&](Axis a) { return pores.connected_count(a) > 0; });
+  if (axis == axes.end()) throw InputError("The sample has no flow to time: no pores cross it.");
+  return *axis;
 }
 
 }  // namespace pumice::bench

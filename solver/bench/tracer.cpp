@@ -1,8 +1,8 @@
 // The tracer's step, beside a copy of as many bytes as it must move.
 #include <fmt/core.h>
 
-#include "platform/errors.hpp"
 #include "solver/bench/bench.hpp"
+#include "solver/bench/sample_case.hpp"
 #include "solver/run/permeability/sample.hpp"
 #include "solver/tracer/transport.hpp"
 
@@ -11,17 +11,15 @@ namespace pumice::bench {
 Table time_tracer(const Setup& setup) {
   const Case input = read_case(setup.case_file, setup.settings);
   const PreparedSample sample = prepare(load_sample(input), input);
-  const auto axis =
-      std::ranges::find_if(input.permeability.axes, [&](Axis a) { return sample.pores.connected_count(a) > 0; });
-  if (axis == input.permeability.axes.end()) throw InputError("The sample has no flow to time: no pores cross it.");
+  const Axis axis = first_open_axis(sample.pores, input.permeability.axes);
 
   // The step has no branch that depends on the flow, so a projected plug flow times as any other.
   Backend& backend = setup.backend;
   Vector3 along{};
-  along[*axis] = 1;
+  along[axis] = 1;
   const FaceFlow flow = face_flow(
       backend,
-      {sample.pores.mask(), sample.pores.domain(*axis), input.boundaries, *axis, 1, [&](CellIndex) { return along; }},
+      {sample.pores.mask(), sample.pores.domain(axis), input.boundaries, axis, 1, [&](CellIndex) { return along; }},
       false);
   const auto cells = static_cast<double>(flow.cells);
   const double copy = copy_bytes_per_second(backend, flow.cells * Transport::kBytesPerStep / 2);

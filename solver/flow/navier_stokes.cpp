@@ -1,4 +1,4 @@
-// A flow on its way through time. docs/methods.md describes the method.
+// A flow on its way through time. docs/flow-methods.md describes the method.
 #include "solver/flow/navier_stokes.hpp"
 
 #include <fmt/format.h>
@@ -91,8 +91,7 @@ void NavierStokes::set_force(double time_s) {
 void NavierStokes::start(Buffer<CellState> states) {
   set_force(moment_after(0).time_s);
   gauges_.states().clear();
-  if (setup_.initial)
-    write_initial_states(region_, setup_, units_, (dynamics_.relaxation_time - 0.5) / 3, gauges_.states());
+  if (setup_.initial) write_initial_states(region_, setup_, units_, dynamics_.viscosity(), gauges_.states());
   if (states.size() > 0) gauges_.states() = std::move(states);
   lattice_->write_states(dynamics_, gauges_.states());
   outlets_.drive(moment_after(0), moment_after(pairs_), 2 * pairs_, units_);
