@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "geometry/readers/array_view.hpp"
 #include "geometry/readers/header_text.hpp"
 #include "geometry/readers/stream.hpp"
 #include "platform/errors.hpp"
@@ -90,6 +91,7 @@ void require_agreement(const ImageSource& source, const Format& format, const Vo
 
 // The file's only array, the one that `member` names, or else its first.
 std::unique_ptr<Volume> open_first(const ImageFile& file, std::vector<fs::path>& files) {
+  if (file.array != nullptr) return open_array_view(file);
   fs::path path = file.path;
   ImageSource source{unzipped(path, open_file(path)), file,
                      [&](const std::string& name) { return open_file(files.emplace_back(path.parent_path() / name)); }};

@@ -21,6 +21,8 @@ enum class Endian : std::uint8_t { little, big };
 // How an array is indexed: `zyx` is array[z][y][x].
 enum class IndexOrder : std::uint8_t { zyx, xyz };
 
+struct ArrayView;
+
 // NOLINTBEGIN(readability-redundant-member-init): the braces let callers leave members out without a warning.
 
 // A file, and what the user says about it where the format does not.
@@ -31,6 +33,7 @@ struct ImageFile {
   std::optional<ElementType> type{};   // raw files default to uint8; other formats must agree with it
   Endian endian = Endian::little;      // raw only
   IndexOrder order = IndexOrder::zyx;  // raw and NumPy only
+  const ArrayView* array = nullptr;    // an image in memory, which `path` then only names
 };
 
 struct VolumeInfo {

@@ -18,18 +18,25 @@ void mark_from_command_line(Node& node) {
   for (Node& item : node.items) mark_from_command_line(item);
 }
 
-void apply_setting(Node& root, const std::string& setting) {
+Setting parse_setting(const std::string& setting) {
   const std::string origin = "--set " + setting;
   const std::size_t equals = setting.find('=');
   const std::string path = setting.substr(0, equals);
-  if (equals == std::string::npos || setting.find_first_not_of(' ', equals + 1) == std::string::npos ||
-      std::cmp_greater(std::ranges::count(path, '.'), kMaxCaseDepth)) {
+  if (equals == std::string::npos || setting.find_first_not_of(' ', equals + 1) == std::string::npos) {
     throw InputError(origin + ": write it as key.path=value, such as --set solver.precision=float64.");
   }
   Node value = parse_yaml(setting.substr(equals + 1), origin);
   value.origin = origin;
-  mark_from_command_line(value);
-  root.make(path, origin).assign(std::move(value));
+  return {path, std::move(value)};
+}
+
+void apply_setting(Node& root, Setting setting) {
+  const std::string origin = setting.value.origin;
+  if (std::cmp_greater(std::ranges::count(setting.path, '.'), kMaxCaseDepth)) {
+    throw InputError(origin + ": no key lies so deep. Name it by its key.path, such as solver.precision.");
+  }
+  mark_from_command_line(setting.value);
+  root.make(setting.path, origin).assign(std::move(setting.value));
 }
 
 // Where a key is written or, if it is not, where its section is.
@@ -68,7 +75,12 @@ class KeyReader {
 
   void parse(const Key& key, Node node) {
     try {
-      key.read(node);
+      ImageFile& image = target_->geometry.image;
+      if (image.array != nullptr && key.path == "geometry.image") {
+        image.path = value::word().parse(node);
+      } else {
+        key.read(node);
+      }
     } catch (const InputError& cause) {
       fail(key, fmt::format("is {}, which {}. It takes {}.", quote(node), cause.what(), key.takes));
     }
@@ -110,19 +122,25 @@ std::string Case::resolved_yaml() const {
 }
 
 Case read_case(const std::filesystem::path& file, std::span<const std::string> settings) {
+  CaseSource source{file, read_yaml(file)};
+  for (const std::string& setting : settings) source.settings.push_back(parse_setting(setting));
+  return read_case(source);
+}
+
+Case read_case(const CaseSource& source) {
   Case read;
-  read.file = file;
-  const Node in_file = read_yaml(file);
-  Node written = in_file;
-  for (const std::string& setting : settings) apply_setting(written, setting);
+  read.file = source.file;
+  read.geometry.image.array = source.image;
+  Node written = source.written;
+  for (const Setting& setting : source.settings) apply_setting(written, setting);
   KeyReader reader(written, read);
   // A misspelt `study` is told as that, and not as missing.
   const bool has_study = given(written, "study") != nullptr;
   if (has_study) reader.read(study_key(read));
   // The settings could hide a mistake in the file by replacing its section.
-  check_spelling(in_file, read.study);
+  check_spelling(source.written, read.study);
   check_spelling(written, read.study);
-  if (written.items.empty()) throw InputError(file.string() + ": the case is empty. It needs `study` and `geometry`.");
+  if (written.items.empty()) throw InputError(read.where("") + ": the case is empty. It needs `study` and `geometry`.");
   if (!has_study) reader.read(study_key(read));
   check_one_geometry(written, read);
   for (const Key& key : declare_keys(read, &written)) reader.read(key);

@@ -78,7 +78,7 @@ struct Case {
   SubVolumeOptions sub_volumes;
   double pressure_gradient_pa_m = 0;
   std::vector<Field> fields;
-  FieldLayout field_layout{};
+  FieldTarget field_layout;
   FieldSteps field_steps;
   FlowCase flow;
   TracerCase tracer;
@@ -105,5 +105,21 @@ struct Case {
 
 // Each setting reads "key.path=value", and replaces what the file says. Throws InputError.
 Case read_case(const std::filesystem::path& file, std::span<const std::string> settings = {});
+
+// A new value for a key or section. One of the kind `nothing` takes it away.
+struct Setting {
+  std::string path;
+  Node value;
+};
+
+// A case that a program has read or put together. Paths are relative to `file`, which need not exist.
+struct CaseSource {
+  std::filesystem::path file;
+  Node written{};
+  std::vector<Setting> settings{};
+  const ArrayView* image = nullptr;  // if given, `geometry.image` only names it. It must outlive the case.
+};
+
+Case read_case(const CaseSource& source);
 
 }  // namespace pumice

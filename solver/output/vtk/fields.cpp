@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "geometry/readers/volume.hpp"
+#include "solver/output/vtk/field_store.hpp"
 #include "solver/output/vtk/voxel_mesh.hpp"
 
 namespace pumice {
@@ -109,7 +110,11 @@ FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, s
 }
 
 std::filesystem::path write_fields(const std::filesystem::path& stem, const Mask& mask, const Cells& cells,
-                                   std::span<const CellArray> arrays, const Placement& placement, FieldLayout layout) {
+                                   std::span<const CellArray> arrays, const Placement& placement,
+                                   const FieldTarget& target) {
+  if (target.store != nullptr) target.store->add(stem, cells, arrays, placement);
+  if (!writes_files(target)) return stem;
+  FieldLayout layout = target.layout;
   if (layout == FieldLayout::automatic) layout = choose_layout(mask, arrays, available_host_bytes());
   std::filesystem::path path = stem.string() + (layout == FieldLayout::dense ? ".vti" : ".vtu");
   if (layout == FieldLayout::dense) {

@@ -30,13 +30,25 @@ CellArray pressure_array(const FlowField& flow, double scale);
 // `dense` is a .vti of the whole box with the solid hidden; `sparse` is a .vtu of the fluid voxels alone.
 enum class FieldLayout : std::uint8_t { automatic, dense, sparse };
 
+class FieldStore;
+
+// Where a run's fields go: into files of a layout, and into a store if there is one.
+struct FieldTarget {
+  FieldTarget(FieldLayout chosen = FieldLayout::automatic) : layout(chosen) {}
+  bool operator==(const FieldTarget&) const = default;
+
+  FieldLayout layout;
+  FieldStore* store = nullptr;
+};
+
 // What `automatic` means: dense, unless a viewer would need more than `memory_bytes` for it and less for sparse.
 FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, std::size_t memory_bytes);
 
 // Writes `stem` + ".vti" or ".vtu", and returns that path. The cells are a subset of the mask's fluid; the rest of the
 // fluid holds zeros, and 0 in the array `connected`. The file appears whole or not at all: throws ResourceError.
+// If the target's store takes the place of files, it returns `stem`.
 std::filesystem::path write_fields(const std::filesystem::path& stem, const Mask& mask, const Cells& cells,
                                    std::span<const CellArray> arrays, const Placement& placement,
-                                   FieldLayout layout = FieldLayout::automatic);
+                                   const FieldTarget& target = {});
 
 }  // namespace pumice

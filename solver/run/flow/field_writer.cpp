@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "solver/output/flow/wall.hpp"
+#include "solver/output/vtk/field_store.hpp"
 #include "solver/output/vtk/surface.hpp"
 #include "solver/sampling/gradients.hpp"
 
@@ -32,7 +33,7 @@ bool FieldWriter::wants_cells(const Case& input) {
 }
 
 FieldWriter::FieldWriter(const Case& input, const FlowRegion& region, const OutputFolder& folder)
-    : input_(&input), region_(&region), folder_(&folder), layout_(input.field_layout) {}
+    : input_(&input), region_(&region), folder_(&folder), target_(input.field_layout) {}
 
 bool FieldWriter::wants(Field field) const { return std::ranges::count(input_->fields, field) > 0; }
 
@@ -52,9 +53,21 @@ void FieldWriter::write_frame(const FlowFrame& frame) {
   if (!is_finite(frame.cells) || !is_finite(frame.wall)) return;
   const std::string number = fmt::format("{:05}", frames_++);
   if (wants_cells(*input_)) cell_series_.emplace_back(frame.time_s, write_cells("frames/flow_" + number, frame.cells));
-  if (!wants_wall()) return;
-  wall_series_.emplace_back(frame.time_s, "frames/wall_" + number + ".vtp");
-  write_wall(folder_->staged(wall_series_.back().second), region_->surface, frame.wall);
+  if (wants_wall()) wall_series_.emplace_back(frame.time_s, write_on_wall("frames/wall_" + number, frame.wall));
+}
+
+std::string FieldWriter::write_on_wall(const std::string& stem, const HostArray<WallFlow>& wall,
+                                       const std::optional<FlowMeans>& means) {
+  if (target_.store != nullptr) {
+    constexpr std::size_t kStride = sizeof(WallFlow) / sizeof(float);
+    std::vector<PointArray> arrays{{"wall_shear_stress", wall.at(0).shear_stress_pa, 3, kStride},
+                                   {"pressure", &wall.at(0).pressure_pa, 1, kStride}};
+    if (means) arrays.push_back({"TAWSS", means->tawss_pa.data()});
+    target_.store->add(folder_->staged(stem), region_->surface, arrays);
+  }
+  if (!writes_files(target_)) return stem;
+  write_wall(folder_->staged(stem + ".vtp"), region_->surface, wall, means);
+  return stem + ".vtp";
 }
 
 std::string FieldWriter::write_cells(const std::string& stem, const HostArray<FlowCell>& cells) {
@@ -70,9 +83,10 @@ std::string FieldWriter::write_cells(const std::string& stem, const HostArray<Fl
     rotations = cell_rotations(*region_, first.velocity_m_s, kStride);
   if (wants(Field::vorticity)) arrays.push_back({"vorticity", rotations[0].vorticity_per_s, 3, kRotationStride});
   if (wants(Field::q_criterion)) arrays.push_back({"q_criterion", &rotations[0].q_per_s2, 1, kRotationStride});
-  if (layout_ == FieldLayout::automatic) layout_ = choose_layout(region_->mask, arrays, available_host_bytes());
+  if (target_.layout == FieldLayout::automatic)
+    target_.layout = choose_layout(region_->mask, arrays, available_host_bytes());
   const std::filesystem::path file =
-      write_fields(folder_->staged(stem), region_->mask, region_->cells(), arrays, region_->placement, layout_);
+      write_fields(folder_->staged(stem), region_->mask, region_->cells(), arrays, region_->placement, target_);
   return stem + file.extension().string();
 }
 
@@ -88,9 +102,7 @@ void FieldWriter::write_result(FlowRecord& run) {
     run.files["fields"] = write_cells("flow", result.last_frame.cells);
     if (result.means) run.files["means"] = write_cells("mean", result.means->frame.cells);
   }
-  if (wants_wall()) {
-    write_wall(folder_->staged(run.files["wall"] = "wall.vtp"), region_->surface, result.last_frame.wall, result.means);
-  }
+  if (wants_wall()) run.files["wall"] = write_on_wall("wall", result.last_frame.wall, result.means);
 }
 
 }  // namespace pumice

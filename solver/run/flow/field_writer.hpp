@@ -32,13 +32,15 @@ class FieldWriter {
   [[nodiscard]] bool wants(Field field) const;
   [[nodiscard]] bool wants_wall() const;
 
-  // Returns the file's name, which is `stem` with an ending.
+  // These return the file's name, which is `stem` with an ending.
   std::string write_cells(const std::string& stem, const HostArray<FlowCell>& cells);
+  std::string write_on_wall(const std::string& stem, const HostArray<WallFlow>& wall,
+                            const std::optional<FlowMeans>& means = {});
 
   const Case* input_;
   const FlowRegion* region_;
   const OutputFolder* folder_;
-  FieldLayout layout_;  // the first file settles `automatic` for all
+  FieldTarget target_;  // the first file settles an automatic layout for all
   std::size_t frames_ = 0;
   Series cell_series_;
   Series wall_series_;

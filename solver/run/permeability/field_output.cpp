@@ -5,6 +5,7 @@
 
 #include "platform/errors.hpp"
 #include "platform/threads.hpp"
+#include "solver/output/vtk/field_store.hpp"
 #include "solver/post/field_files.hpp"
 
 namespace pumice {
@@ -20,10 +21,6 @@ std::vector<CellArray> arrays_in_si(const Case& input, const FlowField& flow, do
                                               : pressure_array(flow, pressure_scale));
   }
   return arrays;
-}
-
-std::size_t voxel_index(const Int3& voxel, const Int3& box) {
-  return (static_cast<std::size_t>(voxel[kZ]) * box[kY] + voxel[kY]) * box[kX] + voxel[kX];
 }
 
 // Zeros, with value(cell, component) at the cells.
@@ -65,6 +62,23 @@ FieldSet dense_fields(const PreparedSample& sample, const Cells& cells, std::spa
     }
   });
   return fields;
+}
+
+void store_connected(FieldStore& store, const std::filesystem::path& stem, const FieldSet& fields) {
+  HostArray<std::size_t> voxels;
+  const std::span<const u8> connected = fields.connected.value().values<u8>();
+  for (std::size_t voxel = 0; voxel < connected.size(); ++voxel) {
+    if (connected[voxel] != 0) voxels.push_back(voxel);
+  }
+  std::vector<CellArray> arrays;
+  for (const auto& [name, values] : fields.arrays) {
+    const ArrayShape& shape = values.shape();
+    arrays.push_back(
+        {name, values.values<float>().data(), shape.components, static_cast<std::size_t>(shape.components)});
+    if (shape.type == ElementType::float64) arrays.back().values = values.values<double>().data();
+  }
+  const VolumeInfo& grid = fields.grid;
+  store.add(stem, grid.size, std::move(voxels), arrays, {grid.spacing.value()[kX], {grid.origin.value()}});
 }
 
 // Of the largest dense array, which is the velocity.
@@ -137,6 +151,9 @@ std::filesystem::path FieldOutput::write_processed(const std::filesystem::path& 
   }
   if (steps.order != kAxes) transpose(backend, fields, steps.order);
   if (steps.pad) extend(backend, fields, *steps.pad);
+  const FieldTarget& target = input_->field_layout;
+  if (target.store != nullptr) store_connected(*target.store, stem, fields);
+  if (!writes_files(target)) return stem;
   std::filesystem::path path = stem.string() + ".vti";
   PendingFile file(path);
   write_field_set(fields, path, file);
