@@ -3,6 +3,7 @@ function(pumice_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(pumice_${name} STATIC ${sources})
   target_link_libraries(pumice_${name} PUBLIC pumice_settings)
+  set_property(GLOBAL APPEND PROPERTY pumice_libraries pumice_${name})
 endfunction()
 
 find_package(fmt REQUIRED)

@@ -7,7 +7,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cmake --preset release --log-level=WARNING -B build/lint/plain >/dev/null
+scripts/venv.sh
+cmake --preset release --log-level=WARNING -DPUMICE_PYTHON=ON -B build/lint/plain >/dev/null
 # A file that is compiled once for each instruction set is checked once.
 python3 - <<'PYTHON'
 import json, os

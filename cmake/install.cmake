@@ -1,0 +1,58 @@
+# What `cmake --install` and CPack's .deb hold: the program, a library that find_package finds, the manual and the cases.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# One shared library, so that its users need none of the packages that it was built with. The program does not load it.
+get_property(parts GLOBAL PROPERTY pumice_libraries)
+list(REMOVE_ITEM parts pumice_bench)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(pumice_shared SHARED ${objects})
+target_link_libraries(pumice_shared PRIVATE ${parts})
+target_link_options(pumice_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+target_compile_features(pumice_shared INTERFACE cxx_std_20)
+set_target_properties(pumice_shared PROPERTIES OUTPUT_NAME pumice EXPORT_NAME pumice VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/pumice)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/pumice)
+install(TARGETS pumice)
+install(TARGETS pumice_shared EXPORT pumice INCLUDES DESTINATION ${headers})
+install(EXPORT pumice NAMESPACE pumice:: FILE pumice-config.cmake DESTINATION ${package})
+write_basic_package_version_file(pumice-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/pumice-config-version.cmake DESTINATION ${package})
+
+# Sets `found` to the headers given, and all of the project's that they include.
+function(pumice_included_headers)
+  foreach(header ${ARGN})
+    if(NOT header IN_LIST found)
+      list(APPEND found ${header})
+      file(STRINGS ${PROJECT_SOURCE_DIR}/${header} included REGEX "^#include \"")
+      list(TRANSFORM included REPLACE "^#include \"([^\"]+).*" "\\1")
+      pumice_included_headers(${included})
+    endif()
+  endforeach()
+  set(found ${found} PARENT_SCOPE)
+endfunction()
+
+set(found)
+pumice_included_headers(solver/pumice.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${found})
+list(POP_FRONT found first)
+install(FILES ${first} DESTINATION ${headers})
+foreach(header ${found})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${headers}/${folder})
+endforeach()
+
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(DIRECTORY cases docs examples TYPE DOC PATTERN *.out EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Pumice maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "Permeability of rock scans, blood flow in vessels, and pressure drop in packed beds.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+include(CPack)

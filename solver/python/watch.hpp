@@ -1,0 +1,39 @@
+// Lets Python in on work that runs without the GIL: its signal handlers, and a progress callback.
+#pragma once
+
+#include <nanobind/stl/optional.h>
+
+#include "platform/stopwatch.hpp"
+#include "solver/python/bindings.hpp"
+
+namespace pumice::python {
+
+// What Python raises is thrown, and so stops the work.
+class Watch {
+ public:
+  // The callback may be None, and must outlive this.
+  explicit Watch(nb::handle callback) : callback_(callback) {}
+
+  static void check_signals() {
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+
+  // Taking the GIL from a busy thread costs milliseconds, which is more than a GPU's step.
+  void tell(const RunProgress& progress) {
+    constexpr double kIntervalSeconds = 0.1;
+    if (progress.stage == stage_ && since_told_.seconds() < kIntervalSeconds) return;
+    stage_ = progress.stage;
+    const nb::gil_scoped_acquire gil;
+    check_signals();
+    if (!callback_.is_none()) callback_(to_str(progress.stage), to_str(progress.state), progress.share_done);
+    since_told_.lap();
+  }
+
+ private:
+  nb::handle callback_;
+  std::string stage_;
+  Stopwatch since_told_;
+};
+
+}  // namespace pumice::python
