@@ -14,8 +14,13 @@
 namespace pumice {
 namespace {
 
-// Random packings have gone unstable in their narrowest throats from 11 on.
-constexpr double kMostCellReynolds = 7;
+// Up to this, random packings come within a few percent of what a finer lattice gives.
+constexpr double kMostCellReynolds = 20;
+
+// Shear rate times spacing squared over viscosity. A throat that passes it would go unstable, so its viscosity rises.
+constexpr double kMostShearReynolds = 100;
+// A flow with a smaller cell Reynolds number is spared the look-up.
+constexpr double kCalmCellReynolds = 2;
 
 // Here the collision's two relaxation times have the product 1/4, as they do in the permeability study.
 constexpr double kTrueRelaxationTime = 1;
@@ -52,6 +57,13 @@ FlowSetup setup_for(const PackedSpan& span, const BedOptions& options, const Gue
   FlowSetup setup{options.fluid.density_kg_m3, Newtonian{options.fluid.viscosity_pa_s}};
   setup.precision = options.precision;
   setup.peak_lattice_speed = options.peak_lattice_speed;
+  if (cell_reynolds(span, options.fluid, guess.velocity_m_s) > kCalmCellReynolds) {
+    const double spacing_m = span.region().placement.voxel_size_m;
+    setup.rheology = PowerLaw{.consistency = setup.density_kg_m3 * spacing_m * spacing_m / kMostShearReynolds,
+                              .n = 2,
+                              .min_viscosity = options.fluid.viscosity_pa_s,
+                              .max_viscosity = 100 * options.fluid.viscosity_pa_s};
+  }
   if (span.is_in_tube()) {
     const double flow_m3_s = guess.velocity_m_s * span.region().openings[0].section.area_m2;
     setup.openings = {Inflow{Waveform(flow_m3_s), ProfileKind::plug}, PressureOutlet{Waveform(0)}};
@@ -67,6 +79,7 @@ FlowScales scales_for(const PackedSpan& span, const BedFluid& fluid, const FlowS
   const double spacing_m = span.region().placement.voxel_size_m;
   const auto [start_m, end_m] = span.ends_m();
   const double range_pa = guess.gradient_pa_m * (2 * span.diameter_m() + (span.is_in_tube() ? end_m - start_m : 0));
+  scales.viscosity_pa_s = fluid.viscosity_pa_s;
   scales.peak_speed_m_s = guess.peak_speed_m_s;
   scales.time_step_s =
       std::min({kRoom * setup.peak_lattice_speed * spacing_m / guess.peak_speed_m_s,
@@ -202,8 +215,9 @@ class BedFlow {
   std::vector<double> drops_;
 };
 
-// In narrow pores the collision's drag grows as the relaxation time falls, which would pass for inertia. Creeping flow
-// has no inertia, so its drag at a time step, less that at the true one, is the lattice's own.
+// As the relaxation time falls, curved walls act as if they had grown into the pores, which would pass for inertia.
+// That raises the viscous and the inertial drag by about one factor. Creeping flow has no inertia, so its drag at a
+// time step, over that at the true one, is this factor.
 class LatticeDrag {
  public:
   LatticeDrag(Backend& backend, const PackedSpan& span, const BedOptions& options, const Buffer<float>& weights)
@@ -214,15 +228,19 @@ class LatticeDrag {
     if (time_step_s > 0.999 * true_step_s) return;
     if (!truth_) truth_ = creep(true_step_s, options_.tolerance, point, observer);
     const BedPoint truth = *truth_;
-    const double viscous_share = truth.gradient_pa_m / truth.velocity_m_s * point.velocity_m_s / point.gradient_pa_m;
-    const BedPoint here = creep(time_step_s, options_.tolerance / std::min(1.0, viscous_share), point, observer);
-    const auto excess = [&](double of_here, double of_truth) {
-      return point.velocity_m_s * (of_here / here.velocity_m_s - of_truth / truth.velocity_m_s);
-    };
-    point.lattice_drag_pa_m = excess(here.gradient_pa_m, truth.gradient_pa_m);
-    point.gradient_pa_m -= point.lattice_drag_pa_m;
-    if (point.drop_pa) *point.drop_pa -= excess(here.drop_pa.value_or(0), truth.drop_pa.value_or(0));
-    // Once it is the larger part, the two drags no longer simply add up.
+    const double tolerance = std::max(options_.tolerance, point.half_width_pa_m.value_or(0) / point.gradient_pa_m);
+    const BedPoint here = creep(time_step_s, tolerance, point, observer);
+    const double factor = here.gradient_pa_m / here.velocity_m_s / (truth.gradient_pa_m / truth.velocity_m_s);
+    point.lattice_drag_pa_m = point.gradient_pa_m * (1 - 1 / factor);
+    point.gradient_pa_m /= factor;
+    if (point.half_width_pa_m) *point.half_width_pa_m /= factor;
+    if (point.drop_pa) {
+      // Only the bed's part of the drop is raised.
+      const double excess_pa =
+          here.drop_pa.value_or(0) * truth.velocity_m_s / here.velocity_m_s - truth.drop_pa.value_or(0);
+      *point.drop_pa -= excess_pa * point.gradient_pa_m / truth.gradient_pa_m;
+    }
+    // Once it is the larger part, one factor no longer serves.
     if (std::max(here.state, truth.state) == BedState::not_converged || point.lattice_drag_pa_m > point.gradient_pa_m) {
       point.state = BedState::not_converged;
     }

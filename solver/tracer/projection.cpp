@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "platform/threads.hpp"
-#include "solver/steady/multigrid.hpp"
+#include "solver/steady/cell_laplacian.hpp"
 
 namespace pumice {
 namespace {
@@ -14,81 +14,17 @@ constexpr int kRounds = 6;
 constexpr int kMaxIterations = 300;
 constexpr double kFallInARound = 1e-3;
 constexpr double kRounding = 6e-8;  // of the imbalance, relative to the flows
-constexpr float kCoarseFactor = 0.3F;
 
-// The Laplacian of kernels/diffusion.h with no end faces.
-class PotentialSolver {
- public:
-  PotentialSolver(Backend& backend, const FlowDomain& domain, const Periodic& periodic, const FaceFlow& flow)
-      : backend_(backend),
-        multigrid_(backend, finest_graph(domain, periodic_links(domain.cells, periodic)), flow.cells, Contrast::low),
-        cells_(flow.cells) {
-    const std::span pieces = domain.cells.pieces();
-    multigrid_.anchor(anchors_of(pieces.size(), {}));
-    HostArray<kernels::Stencil> stencils(cells_);
-    HostArray<u8> sides(cells_);
-    HostArray<u32> piece(cells_);
-    std::vector<u32> first_cell(pieces.size() + 1, static_cast<u32>(cells_));
-    parallel_for(pieces.size(), 512, [&](std::size_t p) {
-      first_cell[p] = pieces[p].first_cell;
-      for_each_cell(pieces[p], [&](CellIndex cell, const Int3&) {
-        int faces = 0;
-        for (int k = 0; k < FaceFlow::kFaces; ++k) {
-          stencils[cell].neighbour[k] = flow.neighbour(cell, k);
-          faces += static_cast<int>(flow.neighbour(cell, k) != cell);
-        }
-        sides[cell] = static_cast<u8>(std::max(faces, 1) << kernels::kConductanceShift);
-        piece[cell] = static_cast<u32>(p);
-      });
-    });
-    stencils_ = Buffer<kernels::Stencil>(backend, stencils);
-    sides_ = Buffer<u8>(backend, sides);
-    piece_ = Buffer<u32>(backend, piece);
-    first_cell_ = Buffer<u32>(backend, first_cell);
-    for (Buffer<float>* vector : {&potential_, &residual_, &direction_, &scratch_, &correction_}) {
-      *vector = Buffer<float>(backend, cells_);
-    }
+// Replaces each cell's gain by a potential whose gradient carries it off.
+void solve_for_potential(ConjugateGradients& solver, std::span<float> gains) {
+  solver.start([&](Buffer<float>& source) { source.write(gains); });
+  double first = 0;
+  for (int iteration = 0; iteration < kMaxIterations && solver.iterate() > 0; ++iteration) {
+    if (iteration == 0) first = solver.residual_product();
+    if (solver.residual_product() <= kFallInARound * kFallInARound * first) break;
   }
-
-  // Replaces each cell's gain by a potential whose gradient carries it off.
-  void solve(std::span<float> gains) {
-    for (Buffer<float>* vector : {&potential_, &direction_, &scratch_}) vector->clear();
-    residual_.write(gains);
-    double first = 0;
-    double previous = 0;
-    double length = 0;
-    for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-      backend_.run(kernels::diffusion_advance, cells_, sides_, length, direction_, scratch_, potential_, residual_,
-                   correction_);
-      const double product = precondition();
-      if (iteration == 0) first = product;
-      if (!(product > kFallInARound * kFallInARound * first)) break;
-      backend_.run(kernels::next_direction, cells_, correction_, iteration > 0 ? product / previous : 0, direction_);
-      previous = product;
-      const double curvature =
-          backend_.sum(kernels::diffusion_outflow, cells_, stencils_, sides_, direction_, scratch_)()[0];
-      if (!(curvature > 0)) break;
-      length = product / curvature;
-    }
-    potential_.read(gains);
-  }
-
- private:
-  double precondition() {
-    backend_.run(kernels::diffusion_defect, cells_, stencils_, sides_, residual_, correction_, scratch_);
-    backend_.run(kernels::sum_by_piece, first_cell_.size() - 1, first_cell_, scratch_, multigrid_.source());
-    backend_.run(kernels::prolong, cells_, piece_, multigrid_.cycle(), kCoarseFactor, correction_, scratch_);
-    return backend_.sum(kernels::diffusion_smooth, cells_, stencils_, sides_, residual_, scratch_, correction_)()[0];
-  }
-
-  Backend& backend_;
-  Multigrid multigrid_;
-  std::size_t cells_;
-  Buffer<kernels::Stencil> stencils_;
-  Buffer<u8> sides_;
-  Buffer<u32> piece_, first_cell_;
-  Buffer<float> potential_, residual_, direction_, scratch_, correction_;
-};
+  solver.potential().read(gains);
+}
 
 double norm_of(std::span<const float> values) {
   return std::sqrt(std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
@@ -111,21 +47,33 @@ void find_gains(const FaceFlow& flow, std::span<float> gains) {
 }  // namespace
 
 void remove_divergence(Backend& backend, const FlowDomain& domain, const Periodic& periodic, FaceFlow& flow) {
-  PotentialSolver solver(backend, domain, periodic, flow);
+  Multigrid multigrid(backend, finest_graph(domain, periodic_links(domain.cells, periodic)), flow.cells, Contrast::low);
+  multigrid.anchor(anchors_of(domain.cells.pieces().size(), {}));
+  const CellLaplacian laplacian(backend, domain.cells, [&](CellIndex cell, const Int3&, kernels::Stencil& stencil) {
+    int faces = 0;
+    for (int k = 0; k < FaceFlow::kFaces; ++k) {
+      stencil.neighbour[k] = flow.neighbour(cell, k);
+      faces += static_cast<int>(flow.neighbour(cell, k) != cell);
+    }
+    return static_cast<u8>(std::max(faces, 1) << kernels::kConductanceShift);
+  });
+  ConjugateGradients solver(backend, laplacian, multigrid);
   HostArray<float> values(flow.cells);
   const double flows = norm_of(flow.flows);
   for (int round = 0; round < kRounds; ++round) {
     find_gains(flow, values);
     const double imbalance = norm_of(values);
-    if (imbalance <= kRounding * flows) return;
+    if (imbalance == 0) return;
     for (float& value : values) value = static_cast<float>(value / imbalance);
-    solver.solve(values);
+    solve_for_potential(solver, values);
     parallel_for(flow.cells, kCellsPerTask, [&](std::size_t cell) {
       for (const Axis axis : kAxes) {
         float& face = flow.flows[axis * flow.cells + cell];
         face = static_cast<float>(face + imbalance * (values[cell] - values[flow.neighbour(cell, 2 * axis)]));
       }
     });
+    // Only after the round, since a still pocket's imbalance hides below the rounding of the fast flows.
+    if (imbalance <= kRounding * flows) return;
   }
 }
 

@@ -90,15 +90,56 @@ TEST_CASE("a sphere in a tube adds the pressure drop that theory gives") {
                        2 * drag * (1 - 0.06) / (std::numbers::pi * 15 * 15)) < 0.03);
 }
 
-TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun up to a Reynolds number of 30" *
+// 78 spheres of radius 1 in a periodic cube of 8, shaken and pushed apart until they hardly overlap.
+std::vector<Sphere> dense_periodic_pack() {
+  std::mt19937 random(1);
+  const auto jolt = [&](double size) { return size * (static_cast<double>(random() % 2001) / 1000 - 1); };
+  std::vector<Sphere> spheres(78, {{}, 1});
+  for (int round = 0; round < 4000; ++round) {
+    const double size = round == 0 ? 4 : 0.08 * std::max(0.0, 1 - round / 3000.0);
+    for (Sphere& sphere : spheres) sphere.centre += Vector3{{jolt(size), jolt(size), jolt(size)}};
+    for (Sphere& sphere : spheres) {
+      for (const Sphere& other : spheres) {
+        Vector3 apart = sphere.centre - other.centre;
+        for (const Axis axis : kAxes) apart[axis] = std::remainder(apart[axis], 8);
+        if (&other != &sphere && length(apart) < 2) sphere.centre += 0.5 * (2 / length(apart) - 1) * apart;
+      }
+    }
+  }
+  return spheres;
+}
+
+TEST_CASE("without its lattice drag, a dense pack's gradient hardly depends on the spacing" *
+          doctest::skip(!long_tests_wanted())) {
+  const std::vector<Sphere> spheres = dense_periodic_pack();
+  const auto curve = [&](int cells_across, const std::vector<double>& velocities) {
+    const double spacing = 2.0 / cells_across;
+    const BedShape bed = bed_in_box({spheres}, {{Vector3{}, Vector3{{8, 8, 8}}}, kAll, kAll}, spacing);
+    const FlowRegion region = discretise(flow_geometry(bed), {.spacing_m = spacing});
+    return measure_bed(fastest_backend(), PackedSpan(region, bed, kZ), {kFluid, velocities});
+  };
+  const std::vector fine = curve(40, {5, 15, 50, 100});
+  for (const auto& [cells_across, coarse] :
+       {std::pair(20, curve(20, {5, 15, 50})), {30, curve(30, {5, 15, 50, 100})}}) {
+    for (std::size_t p = 0; p < coarse.size(); ++p) {
+      const double ratio = coarse[p].gradient_pa_m / fine[p].gradient_pa_m;
+      MESSAGE(cells_across, " cells, Re ", 2 * fine[p].velocity_m_s, ": ", ratio, " of 40 cells; lattice drag ",
+              coarse[p].lattice_drag_pa_m / coarse[p].gradient_pa_m, " and ",
+              fine[p].lattice_drag_pa_m / fine[p].gradient_pa_m);
+      CHECK(std::abs(ratio - 1) < 0.05);
+    }
+  }
+}
+
+TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun up to a Reynolds number of 200" *
           doctest::skip(data_missing() || !long_tests_wanted())) {
   const SphereList list = read_spheres({.path = data_folder() / "porous/finney_pack_centres.txt", .radius_m = 1});
-  const double spacing = 0.1;
+  const double spacing = 2.0 / 30;
   const BedShape bed = bed_in_box({list.spheres}, {{Vector3{{-10, -10, -10}}, Vector3{{10, 10, 10}}}, kAll}, spacing);
   const FlowRegion region = discretise(flow_geometry(bed), {.spacing_m = spacing});
   const PackedSpan span(region, bed, kZ);
   CHECK(relative_error(span.porosity(), 0.3625) < 0.005);
-  const BedOptions options{kFluid, {0.05, 0.5, 5, 15}};
+  const BedOptions options{kFluid, {0.05, 0.5, 5, 15, 50, 100}};
   check_bed_resolution(span, options);
   const std::vector points = measure_bed(fastest_backend(), span, options);
   for (const BedPoint& point : points) {
