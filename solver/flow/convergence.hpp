@@ -11,6 +11,8 @@ class Convergence {
   // Returns the relative change that is still to come, counting the last window's, or nothing if it cannot tell yet.
   std::optional<double> add(double change, double window_s);
 
+  void keep(auto& archive) { archive(rate_, window_s_); }
+
  private:
   std::optional<double> rate_;  // of change, in the last window
   double window_s_ = 0;

@@ -20,6 +20,8 @@ struct FrameSums {
   Buffer<float> cells;
   Buffer<float> wall;
   Buffer<float> wall_magnitude;
+
+  void keep(auto& archive) { archive(cells, wall, wall_magnitude); }
 };
 
 // Its arguments must outlive it.
@@ -41,6 +43,8 @@ class Gauges {
 
   // The root mean square of the velocity's change since the last call, and of the velocity.
   std::array<double, 2> change_m_s(const LatticeUnits& units);
+
+  void keep(auto& archive) { archive(kept_velocity_); }
 
  private:
   Backend& backend_;

@@ -26,6 +26,10 @@ struct FlowSample {
   double kinetic_energy_j = 0;
   double dissipation_w = 0;
   double peak_speed_m_s = 0;
+
+  void keep(auto& archive) {
+    archive(time_s, openings, probes, wall_forces_n, kinetic_energy_j, dissipation_w, peak_speed_m_s);
+  }
 };
 
 struct FlowCell {
@@ -44,6 +48,8 @@ struct FlowFrame {
   double time_s = 0;
   HostArray<FlowCell> cells;  // in the canonical order; empty unless the observer wants them
   HostArray<WallFlow> wall;
+
+  void keep(auto& archive) { archive(time_s, cells, wall); }
 };
 
 struct FlowMeans {
@@ -52,6 +58,8 @@ struct FlowMeans {
   FlowSample sample;          // the mean of each member, but the largest peak speed
   FlowFrame frame;            // the mean of each member
   HostArray<float> tawss_pa;  // the mean magnitude of the shear stress, at each point of the surface
+
+  void keep(auto& archive) { archive(from_s, to_s, sample, frame, tawss_pa); }
 };
 
 }  // namespace pumice

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "platform/errors.hpp"
+#include "solver/checkpoint/archive.hpp"
 #include "solver/flow/initial_states.hpp"
 
 namespace pumice {
@@ -135,6 +136,14 @@ bool NavierStokes::advance(double limit_s) {
   shorten_if_needed(before);
   walls_.correct(backend_, gauges_.states(), dynamics_, shortenings_ == shortenings ? 0.5 : 1, *lattice_);
   return true;
+}
+
+void NavierStokes::keep(Archive& archive) {
+  archive(interval_s_, lead_in_, interval_, pairs_, pairs_done_, steps_, shortenings_, steady_time_step_s_,
+          last_shortening_, units_, dynamics_, sample_, health_, worst_, offset_pa_, expected_mass_, mass_error_,
+          outlets_, gauges_);
+  archive.lattice(*lattice_, region_.cells().count(), region_.cells().linking().directions, setup_.precision);
+  if (archive.is_loading()) lattice_->set_rate_curve(Buffer<float>(backend_, rate_curve(setup_, units_)));
 }
 
 void NavierStokes::measure() {

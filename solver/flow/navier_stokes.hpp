@@ -7,6 +7,8 @@
 
 namespace pumice {
 
+class Archive;
+
 // Its arguments must outlive it.
 class NavierStokes {
  public:
@@ -37,6 +39,9 @@ class NavierStokes {
   std::array<double, 2> change_m_s() { return gauges_.change_m_s(units_); }
   Buffer<CellState>& states() { return gauges_.states(); }
   Outlets& outlets() { return outlets_; }
+
+  // Leaves out the cells' states, so it must advance after it has been loaded.
+  void keep(Archive& archive);
 
  private:
   [[nodiscard]] Moment moment_after(int pairs) const;

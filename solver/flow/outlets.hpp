@@ -36,6 +36,8 @@ class Outlets {
   // the largest change of flow that this asks for, as a share of the peak flow through an outlet.
   double hasten_windkessels(const FlowSample& mean, double period_s);
 
+  void keep(auto& archive) { archive(has_started_, peak_flow_m3_s_, states_, outlets_, on_device_, flows_); }
+
  private:
   // In SI, since it outlasts a time step.
   struct HostState {

@@ -20,6 +20,8 @@ class RunningMeans {
   [[nodiscard]] const FlowSample& sample() const { return sample_; }
   [[nodiscard]] FlowMeans fetch() const;
 
+  void keep(auto& archive) { archive(sums_, sample_, from_s_, to_s_); }
+
  private:
   NavierStokes& flow_;
   FrameSums sums_;

@@ -1,3 +1,3 @@
 find_package(Eigen3 REQUIRED)
 pumice_library(steady)
-target_link_libraries(pumice_steady PUBLIC pumice_backends PRIVATE Eigen3::Eigen)
+target_link_libraries(pumice_steady PUBLIC pumice_checkpoint PRIVATE Eigen3::Eigen)

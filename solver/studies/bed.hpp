@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "backends/backend.hpp"
+#include "solver/checkpoint/checkpoints.hpp"
 #include "solver/studies/bed_laws.hpp"
 #include "solver/studies/packed_span.hpp"
 
@@ -33,6 +34,11 @@ struct BedPoint {
   double relaxation_time = 0;
   double peak_speed_m_s = 0;
   std::vector<double> ring_velocities_m_s{};  // in a tube
+
+  void keep(auto& archive) {
+    archive(velocity_m_s, gradient_pa_m, state, half_width_pa_m, drop_pa, lattice_drag_pa_m, steps, time_s,
+            relaxation_time, peak_speed_m_s, ring_velocities_m_s);
+  }
 };
 
 // These may throw to stop the run.
@@ -41,6 +47,7 @@ struct BedObserver {
   // The flow in the cells is steady, or a mean over time. In a periodic box its pressure includes the mean gradient.
   std::function<void(const BedPoint&, std::span<const FlowCell>)> on_point = [](const BedPoint&, auto) {};
   bool wants_cells = false;
+  Checkpoints* checkpoints = nullptr;
 };
 
 // The mean speed in the pores times the spacing, over the kinematic viscosity.

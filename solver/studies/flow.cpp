@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "platform/stopwatch.hpp"
+#include "solver/checkpoint/archive.hpp"
 #include "solver/flow/convergence.hpp"
 #include "solver/flow/running_means.hpp"
 
@@ -33,17 +34,29 @@ class FlowStudy {
   }
 
   FlowResult run() {
+    const Kept kept(observer_.checkpoints, "flow", [&](Archive& archive) {
+      archive(flow_, means_, has_begun_, is_averaging_, frames_, cycles_, window_start_s_, convergence_, error_,
+              error_before_);
+    });
+    const std::int64_t first_step = flow_.steps();
     while (!flow_.has_reached(0) && !is_out_of_steps()) {
+      kept.safe_point();
       flow_.advance(0);
       observer_.on_lead_in(progress());
     }
-    flow_.change_m_s();
-    bool is_on_sample = true;
-    for (; !take_stock(is_on_sample); is_on_sample = flow_.advance(std::min(next_frame_s(), end_s_))) {
+    bool is_over = false;
+    if (!std::exchange(has_begun_, true)) {
+      flow_.change_m_s();
+      is_over = take_stock(true);
+    }
+    while (!is_over) {
+      kept.safe_point();
+      is_over = take_stock(flow_.advance(std::min(next_frame_s(), end_s_)));
     }
     FlowResult result;
     result.converged = setup_.stop.until == Until::time ? flow_.has_reached(end_s_) : has_converged();
     result.progress = progress();
+    result.cell_updates = static_cast<double>(flow_.steps() - first_step) * static_cast<double>(flow_.states().size());
     if (!flow_.has_reached(0))
       result.notes.emplace_back(
           "The run met its limit of steps before time 0, while the flow was still being set in motion.");
@@ -133,6 +146,7 @@ class FlowStudy {
   NavierStokes flow_;
   FrameSums now_;
   std::optional<RunningMeans> means_;
+  bool has_begun_ = false;  // at time 0
   bool is_averaging_ = false;
   double end_s_ = kNever;
   double means_from_s_ = 0;
@@ -173,7 +187,6 @@ FlowResult simulate_flow(Backend& backend, const FlowRegion& region, const FlowS
   result.peak_device_bytes = backend.peak_bytes();
   result.setup_seconds = setup_seconds;
   result.solve_seconds = clock.lap();
-  result.cell_updates = static_cast<double>(result.progress.steps) * static_cast<double>(region.cells().count());
   return result;
 }
 

@@ -1,6 +1,7 @@
 // The flow study: steady or pulsatile Navier-Stokes flow through a region.
 #pragma once
 
+#include "solver/checkpoint/checkpoints.hpp"
 #include "solver/flow/measures.hpp"
 #include "solver/flow/setup.hpp"
 
@@ -21,6 +22,7 @@ struct FlowObserver {
   std::function<void(const FlowProgress&)> on_lead_in = [](const FlowProgress&) {};
   std::function<void(FlowFrame&&)> on_frame{};  // each frame_interval_s
   bool wants_cells = true;                      // in frames and means
+  Checkpoints* checkpoints = nullptr;
 };
 
 // The lattice that a run starts with.
@@ -47,6 +49,11 @@ struct FlowResult {
   double cell_updates = 0;
   std::size_t peak_device_bytes = 0;
   std::vector<std::string> notes;
+
+  void keep(auto& archive) {
+    archive(converged, progress, shortenings, relaxation_time, peak_lattice_speed, density_variation, last, last_frame,
+            means, peak_device_bytes, notes);
+  }
 };
 
 std::size_t flow_device_bytes(const FlowRegion& region, Precision precision);

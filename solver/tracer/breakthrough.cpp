@@ -1,5 +1,6 @@
 // A step or a pulse through a vessel, until the tail of its curve no longer matters.
 #include "platform/errors.hpp"
+#include "solver/checkpoint/archive.hpp"
 #include "solver/tracer/tracer.hpp"
 #include "solver/tracer/transport.hpp"
 
@@ -35,7 +36,10 @@ class Experiment {
     const std::int64_t frame_steps = steps_for(setup_.frame_interval_s.value_or(passage_s_ / 4));
     TracerProgress& progress = result_.progress;
     int frames = 0;
+    const Kept kept(observer_.checkpoints, "breakthrough",
+                    [&](Archive& archive) { archive(result_, frames, transport_); });
     while (progress.steps < last_step && (setup_.until_s || !result_.residence)) {
+      kept.safe_point();
       const std::int64_t interval = steps_for(std::max(passage_s_, progress.time_s() / 2) / kSamplesPerPassage);
       const std::int64_t next_frame = frames < setup_.frames ? (frames + 1) * frame_steps : last_step;
       sample_until(std::min({progress.steps + interval, next_frame, last_step}));

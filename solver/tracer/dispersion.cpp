@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "platform/errors.hpp"
+#include "solver/checkpoint/archive.hpp"
 #include "solver/tracer/tracer.hpp"
 #include "solver/tracer/transport.hpp"
 
@@ -69,9 +70,15 @@ Dispersion measure_dispersion(Backend& backend, const FaceFlow& flow, Axis axis,
   const Buffer<float> drift(backend, drifts);
 
   const double to_m2_s = flow.spacing_m * flow.spacing_m / progress.time_step_s / flow.volume;
+  std::int64_t next_sample = 0;
+  const Kept kept(observer.checkpoints, "dispersion",
+                  [&](Archive& archive) { archive(result, next_sample, transport); });
   while (!result.converged && progress.steps < setup.max_steps) {
-    const std::int64_t next = std::min(progress.steps + 2 + progress.steps / kTimeOverInterval, setup.max_steps);
-    while (progress.steps < next) {
+    if (progress.steps == next_sample) {
+      next_sample = std::min(progress.steps + 2 + progress.steps / kTimeOverInterval, setup.max_steps);
+    }
+    while (progress.steps < next_sample) {
+      if (progress.steps % kStepsPerReport == 0) kept.safe_point();
       transport.step_closure(axis, drift);
       if (++progress.steps % kStepsPerReport != 0) continue;
       backend.finish();

@@ -1,6 +1,7 @@
 // A passive tracer on a steady flow: its breakthrough, or its dispersion in a periodic box.
 #pragma once
 
+#include "solver/checkpoint/checkpoints.hpp"
 #include "solver/tracer/face_flow.hpp"
 #include "solver/tracer/residence.hpp"
 #include "solver/tracer/setup.hpp"
@@ -20,6 +21,7 @@ struct TracerObserver {
   std::function<void(const TracerProgress&)> on_progress = [](const TracerProgress&) {};
   // The concentration over the feed's, in the canonical order: the setup's frames, and then the last state.
   std::function<void(double time_s, std::span<const float>)> on_frame = [](double, std::span<const float>) {};
+  Checkpoints* checkpoints = nullptr;
 };
 
 struct Breakthrough {
@@ -39,6 +41,8 @@ struct Breakthrough {
   std::vector<Passage> curve;
   std::optional<Residence> residence;  // only if the tail is within the tolerance
   Balance balance;
+
+  void keep(auto& archive) { archive(progress, converged, pulse_duration_s, curve, residence, balance); }
 };
 
 // Feeds a step or a pulse of concentration 1 through the ports. Throws InputError if nothing flows in, or before the
@@ -57,6 +61,8 @@ struct Dispersion {
   double mean_velocity_m_s = 0;  // over the fluid
   std::vector<Point> curve;      // the last is the result
   double numerical_share = 0;    // of the spreading, that the scheme dissipates and molecular diffusion does not
+
+  void keep(auto& archive) { archive(progress, converged, mean_velocity_m_s, curve, numerical_share); }
 };
 
 // Along an axis of a periodic flow with no ports. Parts that do not touch each other drift apart without bound, so each

@@ -49,6 +49,9 @@ class Transport {
 
   [[nodiscard]] HostArray<float> values() const;
 
+  // Between calls of take_amounts and step.
+  void keep(auto& archive) { archive(now_, carry_); }
+
  private:
   Backend& backend_;
   std::size_t cells_;

@@ -1,0 +1,1 @@
+pumice_tests(checkpoint pumice_studies pumice_tracer)
