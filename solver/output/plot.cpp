@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "solver/output/plot_scale.hpp"
 #include "solver/output/vtk/xml_file.hpp"
@@ -37,14 +38,25 @@ class Pen {
  public:
   Pen(PlotStyle style, std::size_t colour) : style_(style), colour_(colour) {}
 
+  // Of the points that follow each other in one pixel's width, only the extremes and the last are drawn.
   void line_to(double x, double y) {
-    const std::string place = fmt::format("{:.1f} {:.1f}", x, y);
+    if (column_ && std::abs(x - column_->x) < 1) {
+      column_ = {column_->x, std::min(column_->low, y), std::max(column_->high, y), y};
+      return;
+    }
+    const bool is_down = column_.has_value();
+    lift();
     // The step of no length makes a lone point show.
-    if (place != last_) line_ += last_.empty() ? "M" + place + "h0" : "L" + place;
-    last_ = place;
+    line_ += is_down ? fmt::format("L{:.1f} {:.1f}", x, y) : fmt::format("M{:.1f} {:.1f}h0", x, y);
+    column_ = {x, y, y, y};
   }
 
-  void lift() { last_.clear(); }
+  void lift() {
+    if (column_ && column_->high - column_->low > 0.1) {
+      line_ += fmt::format("V{:.1f}V{:.1f}V{:.1f}", column_->low, column_->high, column_->last);
+    }
+    column_.reset();
+  }
 
   void mark(double x, double y) {
     if (style_ == PlotStyle::line || style_ == PlotStyle::dashed) return;
@@ -56,7 +68,8 @@ class Pen {
     bars_ += fmt::format("M{:.1f} {:.1f}h8m-4 0V{:.1f}m-4 0h8", x - 4, low, high);
   }
 
-  [[nodiscard]] std::string drawing() const {
+  [[nodiscard]] std::string drawing() {
+    lift();
     const char* ink = kInks[colour_ % kInks.size()];
     const std::string stroke = fmt::format(R"(fill="none" stroke="{}")", ink);
     const bool has_line = style_ != PlotStyle::markers && style_ != PlotStyle::dots;
@@ -68,9 +81,14 @@ class Pen {
   }
 
  private:
+  struct PixelColumn {
+    double x, low, high, last;
+  };
+
   PlotStyle style_;
   std::size_t colour_;
-  std::string line_, markers_, bars_, last_;
+  std::string line_, markers_, bars_;
+  std::optional<PixelColumn> column_;
 };
 
 Pen pen_of(const Plot& plot, const PlotSeries& series) {
@@ -162,6 +180,10 @@ double draw_legend(const Plot& plot, std::string& svg) {
 }
 
 }  // namespace
+
+PlotSeries level_line(std::string name, double from, double to, double height) {
+  return {std::move(name), {from, to}, {height, height}, PlotStyle::dashed, {}, kInks.size() - 1};
+}
 
 std::string plot_svg(const Plot& plot) { return plots_svg({plot}); }
 

@@ -24,6 +24,9 @@ struct PlotSeries {
   int colour = -1;              // series with the same number look alike; by default, its place in the plot
 };
 
+// A dashed black line at one height.
+PlotSeries level_line(std::string name, double from, double to, double height);
+
 struct Plot {
   std::string title{};
   PlotAxis x{};

@@ -5,10 +5,37 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ostream>
 
 #include "platform/host_memory.hpp"
 
 namespace pumice {
+namespace {
+
+std::string aligned_text(const Sheet::Table& table) {
+  std::string text;
+  for (const auto& [label, entries, link] : table.rows) text += entries.empty() ? label + '\n' : row(label, entries);
+  return text;
+}
+
+std::string fitted_text(const Sheet::Table& table) {
+  std::vector<std::string> lines(table.rows.size());
+  for (std::size_t column = 0; column <= table.rows.front().entries.size(); ++column) {
+    const auto text_in = [&](const Sheet::Row& of) {
+      return column == 0 ? of.label : column > of.entries.size() ? "" : of.entries[column - 1].value_or("-");
+    };
+    std::size_t width = 0;
+    for (const Sheet::Row& of : table.rows) width = std::max(width, text_in(of).size());
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      lines[i] += table.layout == Sheet::Layout::words ? fmt::format("{:<{}}  ", text_in(table.rows[i]), width)
+                                                       : fmt::format("{:>{}}  ", text_in(table.rows[i]), width);
+    }
+  }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
+}
+
+}  // namespace
 
 std::string rounded(double value, int digits) {
   if (value == 0) return "0";
@@ -54,16 +81,76 @@ std::string note_lines(const std::vector<std::string>& notes) {
   return lines.empty() ? "" : '\n' + lines;
 }
 
-std::string closing_lines(const RunFacts& run, Status status, std::size_t peak_device_bytes) {
+Sheet& Sheet::line(std::string label, std::string text) {
+  parts.emplace_back(Line{std::move(label), std::move(text)});
+  return *this;
+}
+
+Sheet& Sheet::table(Row headings, Layout layout) {
+  parts.emplace_back(Table{{std::move(headings)}, layout});
+  return *this;
+}
+
+Sheet& Sheet::row(Row added) {
+  if (added.entries.empty() || std::ranges::any_of(added.entries, &Entry::has_value)) {
+    std::get<Table>(parts.back()).rows.push_back(std::move(added));
+  }
+  return *this;
+}
+
+Sheet& Sheet::remark(std::string text) {
+  parts.emplace_back(Remark{std::move(text)});
+  return *this;
+}
+
+Sheet& Sheet::notes(Notes sentences) {
+  if (!sentences.empty()) parts.emplace_back(std::move(sentences));
+  return *this;
+}
+
+Sheet& Sheet::add(const Sheet& more) {
+  parts.insert(parts.end(), more.parts.begin(), more.parts.end());
+  return *this;
+}
+
+std::string Sheet::text() const {
+  std::string text;
+  bool needs_gap = false;  // before a line
+  for (const auto& part : parts) {
+    if (const auto* one = std::get_if<Line>(&part)) text += (needs_gap ? "\n" : "") + labelled(one->label, one->text);
+    if (const auto* rows = std::get_if<Table>(&part)) {
+      text += '\n' + (rows->layout == Layout::aligned ? aligned_text(*rows) : fitted_text(*rows));
+    }
+    if (const auto* words = std::get_if<Remark>(&part)) text += words->text + '\n';
+    if (const auto* sentences = std::get_if<Notes>(&part)) text += note_lines(*sentences);
+    needs_gap = std::holds_alternative<Table>(part) || std::holds_alternative<Notes>(part);
+  }
+  return text;
+}
+
+std::ostream& operator<<(std::ostream& out, const Sheet& sheet) { return out << sheet.text(); }
+
+const char* status_text(Status status) {
+  return status == Status::not_converged ? "NOT CONVERGED" : status_name(status);
+}
+
+Sheet machine_lines(const RunFacts& run, std::size_t peak_device_bytes) {
   const auto [read, setup, solve, write, total] = run.seconds;
   std::string memory = format_bytes(run.peak_host_bytes) + " on the host";
   if (run.device.is_gpu && peak_device_bytes > 0) memory += ", " + format_bytes(peak_device_bytes) + " on the device";
-  std::string lines = labelled("Status", status == Status::not_converged ? "NOT CONVERGED" : status_name(status));
-  lines += labelled("Back end", describe(run.device));
-  lines += labelled("Time", fmt::format("{:.2f} s: read {:.2f}, set-up {:.2f}, solve {:.2f}, write {:.2f}", total, read,
-                                        setup, solve, write));
-  lines += labelled("Peak memory", memory) + labelled("Results", run.folder.string());
-  return lines + (run.earlier_folder ? labelled("Earlier results", run.earlier_folder->string()) : "");
+  return Sheet()
+      .line("Back end", describe(run.device))
+      .line("Time", fmt::format("{:.2f} s: read {:.2f}, set-up {:.2f}, solve {:.2f}, write {:.2f}", total, read, setup,
+                                solve, write))
+      .line("Peak memory", memory);
+}
+
+Sheet closing_lines(const RunFacts& run, Status status, std::size_t peak_device_bytes) {
+  Sheet sheet;
+  sheet.line("Status", status_text(status)).add(machine_lines(run, peak_device_bytes));
+  sheet.line("Results", run.folder.string());
+  if (run.earlier_folder) sheet.line("Earlier results", run.earlier_folder->string());
+  return sheet;
 }
 
 }  // namespace pumice

@@ -4,6 +4,7 @@
 #include <ostream>
 
 #include "solver/output/sheet.hpp"
+#include "solver/output/viewing.hpp"
 #include "solver/run/study.hpp"
 
 namespace pumice {
@@ -41,21 +42,26 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
   facts.folder = output_->folder;
   if (facts.folder.empty()) facts.folder = std::filesystem::path(input_->file).replace_extension(".out");
   observer_->on_start(facts.device);
-  file_names.insert(file_names.begin(), {kResultName, kCaseName});
+  file_names.insert(file_names.begin(), {kResultName, kCaseName, kReportName, kParaViewScriptName});
   const OutputFolder& folder = folder_.emplace(facts.folder, file_names);
   folder.write(kCaseName, input_->resolved_yaml());
   facts.seconds.setup = clock_.seconds() - facts.seconds.read;
   return folder;
 }
 
-void Run::end(RunFacts& facts, Status status, const std::function<std::string()>& result_json) {
-  OutputFolder& folder = folder_.value();
+void Run::complete(RunFacts& facts) const {
   facts.seconds.total = clock_.seconds();
   facts.peak_host_bytes = peak_host_bytes();
-  folder.write(kResultName, result_json());
+}
+
+RunOutcome Run::commit(RunFacts& facts, Status status, std::string result, Report report) {
+  OutputFolder& folder = folder_.value();
+  folder.write(kResultName, result);
+  std::string html = write_views(folder, std::move(report), input_->resolved_yaml());
   observer_->on_written();
   // What is left of a failed run is no reason to delete a good one.
   facts.earlier_folder = folder.commit(output_->overwrite && status != Status::unstable);
+  return {status, "", std::move(result), std::move(html), facts.folder};
 }
 
 void check_memory(const DeviceInfo& device, std::size_t host_bytes, std::size_t device_bytes, std::ostream& sheet) {

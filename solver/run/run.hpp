@@ -40,6 +40,9 @@ struct RunObserver {
 struct RunOutcome {
   Status status;
   std::string summary;
+  std::string result_json{};  // the texts of these two files in the folder
+  std::string report_html{};
+  std::filesystem::path folder{};
 };
 
 // A run that does not converge returns too. One that throws leaves the folder as it was, except that an unstable flow

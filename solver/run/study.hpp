@@ -3,6 +3,7 @@
 
 #include "platform/stopwatch.hpp"
 #include "solver/output/folder.hpp"
+#include "solver/output/report/report.hpp"
 #include "solver/run/run.hpp"
 
 namespace pumice {
@@ -19,13 +20,23 @@ class Run {
 
   void end_reading(RunFacts& facts);
 
-  // Waits for the back end, takes the folder for result.json, case.yaml and the files named, and ends the set-up.
+  // Waits for the back end, takes the folder for every run's files and those named, and ends the set-up.
   const OutputFolder& begin(RunFacts& facts, std::vector<std::string> file_names);
 
-  // Completes the facts, writes result.json from them, and puts the files in place.
-  void end(RunFacts& facts, Status status, const std::function<std::string()>& result_json);
+  // Completes the record, writes result.json and the report from it, and puts the files in place. An unstable run has
+  // no summary.
+  template <class Record>
+  RunOutcome end(Record& record, Status status) {
+    complete(record);
+    RunOutcome outcome = commit(record, status, result_json(record), report_of(record));
+    if (status != Status::unstable) outcome.summary = summary(record);
+    return outcome;
+  }
 
  private:
+  void complete(RunFacts& facts) const;
+  RunOutcome commit(RunFacts& facts, Status status, std::string result, Report report);
+
   const Case* input_;
   const PendingBackend* backend_;
   const OutputOptions* output_;

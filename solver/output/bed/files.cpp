@@ -137,8 +137,12 @@ void write_radial_profiles(const std::filesystem::path& file, const BedRecord& r
   csv.close();
 }
 
-std::string curve_svg(const BedRecord& run) {
-  return run.bed.tube ? plots_svg({resistance_plot(run), radial_plot(run)}) : plot_svg(resistance_plot(run));
+std::vector<Plot> curve_plots(const BedRecord& run) {
+  if (run.points.empty()) return {};
+  if (run.bed.tube) return {resistance_plot(run), radial_plot(run)};
+  return {resistance_plot(run)};
 }
+
+std::string curve_svg(const BedRecord& run) { return plots_svg(curve_plots(run)); }
 
 }  // namespace pumice

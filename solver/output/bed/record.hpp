@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "solver/output/run_facts.hpp"
+#include "solver/output/report/report.hpp"
 #include "solver/studies/bed.hpp"
 
 namespace pumice {
@@ -26,6 +26,13 @@ struct BedFacts {
   [[nodiscard]] DarcyForchheimer kozeny_carman_law() const { return kozeny_carman(porosity, diameter_m); }
 };
 
+// The gradient on the way to a point.
+struct BedMoment {
+  double velocity_m_s;
+  std::int64_t steps;
+  double gradient_pa_m;
+};
+
 struct BedRecord : RunFacts {
   BedFacts bed;
   BedFluid fluid;
@@ -36,6 +43,8 @@ struct BedRecord : RunFacts {
   std::optional<DarcyForchheimer> fit;
   std::vector<double> ring_radii_m;  // these two in a tube
   std::vector<double> ring_porosities;
+  std::vector<BedMoment> history;
+  RunPictures pictures;
 
   [[nodiscard]] double reynolds(const BedPoint& point) const {
     return fluid.reynolds(point.velocity_m_s, bed.diameter_m);
@@ -51,12 +60,22 @@ constexpr const char* state_name(BedState state) {
   return std::array{"steady", "averaged", "not_converged"}[static_cast<std::size_t>(state)];
 }
 
-std::string bed_lines(const BedFacts& bed);
+// For example "averaged, ± 0.4 %".
+std::string state_text(const BedPoint& point);
+
+Sheet bed_lines(const BedFacts& bed);
+Sheet result_tables(const BedRecord& run);  // empty if it has no point
 std::string summary(const BedRecord& run);
 std::string result_json(const BedRecord& run);
+Report report_of(const BedRecord& run);
+
+// For the report: of the bed, and of the flow at the newest point, whose cells may be empty.
+void add_pictures(BedRecord& run, const FlowRegion& region);
+void add_pictures(BedRecord& run, const FlowRegion& region, std::span<const FlowCell> cells);
 
 void write_curve(const std::filesystem::path& file, const BedRecord& run);
 void write_radial_profiles(const std::filesystem::path& file, const BedRecord& run);
+std::vector<Plot> curve_plots(const BedRecord& run);  // none if it has no point
 std::string curve_svg(const BedRecord& run);
 
 }  // namespace pumice

@@ -59,20 +59,22 @@ void FlowCurves::add(const FlowSample& sample, const FlowProgress& progress) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (auto& file = files_[i]) file->add_row(rows[i]);
   }
-  at_openings_.emplace_back(sample.time_s, sample.openings);
+  history_.push_back({sample, progress});
 }
 
-void FlowCurves::close() {
+std::vector<FlowMoment> FlowCurves::close() {
   for (std::optional<CsvFile>& file : files_) {
     if (file) file->close();
   }
+  return std::move(history_);
 }
 
 std::vector<OpeningRanges> FlowCurves::ranges(double from_s, double to_s) const {
   constexpr Range kEmpty{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
   std::vector<OpeningRanges> ranges;
-  for (const auto& [time_s, openings] : at_openings_) {
-    if (time_s < from_s || time_s > to_s) continue;
+  for (const auto& [sample, progress] : history_) {
+    if (sample.time_s < from_s || sample.time_s > to_s) continue;
+    const auto& openings = sample.openings;
     ranges.resize(openings.size(), {kEmpty, kEmpty});
     for (std::size_t i = 0; i < openings.size(); ++i) {
       widen(ranges[i].flow_m3_s, openings[i].flow_m3_s);

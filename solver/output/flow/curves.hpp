@@ -14,14 +14,16 @@ class FlowCurves {
   FlowCurves(const OutputFolder& folder, const FlowFacts& flow);
 
   void add(const FlowSample& sample, const FlowProgress& progress);
-  void close();
+
+  // Hands over all the samples.
+  std::vector<FlowMoment> close();
 
   // For each opening, or empty if no sample fell in that time.
   [[nodiscard]] std::vector<OpeningRanges> ranges(double from_s, double to_s) const;
 
  private:
   std::vector<std::optional<CsvFile>> files_;  // in the order of their names; absent with nothing to hold
-  std::vector<std::pair<double, std::vector<FlowSample::AtOpening>>> at_openings_;
+  std::vector<FlowMoment> history_;
 };
 
 }  // namespace pumice

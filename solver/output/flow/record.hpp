@@ -1,8 +1,9 @@
-// What a flow run found out: all that result.json and the summary tell.
+// What a flow run found out: all that result.json, the summary and the report tell.
 #pragma once
 
 #include <map>
 
+#include "solver/output/report/picture.hpp"
 #include "solver/output/run_facts.hpp"
 #include "solver/output/tracer/record.hpp"
 #include "solver/studies/flow.hpp"
@@ -67,6 +68,11 @@ struct ShearStress {
   double area_m2;
 };
 
+struct FlowMoment {
+  FlowSample sample;
+  FlowProgress progress;
+};
+
 struct FlowRecord : RunFacts {
   FlowFacts flow;
   Status status{};
@@ -76,6 +82,8 @@ struct FlowRecord : RunFacts {
   std::vector<OpeningRanges> ranges;  // over the time of the means, if those are reported
   std::optional<ShearStress> shear_stress;
   std::vector<TracerRecord> tracers;
+  std::vector<FlowMoment> history;
+  RunPictures pictures;
   std::map<std::string, std::string> files;  // by their role
   std::vector<std::string> notes;
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "solver/case/units.hpp"
-#include "solver/output/sheet.hpp"
 
 namespace pumice {
 namespace {
@@ -16,15 +15,11 @@ std::string fixed(double value, int decimals) {
   return fmt::format("{:.{}f}", std::abs(value) < 0.5 * std::pow(10, -decimals) ? 0 : value, decimals);
 }
 
-std::string numbers(std::string_view label, const std::vector<double>& values) {
-  return row(label, values, [](double value) { return rounded(value, 4); });
+Sheet::Row numbers(std::string label, const std::vector<double>& values) {
+  return {std::move(label), entries_of(values, [](double value) { return rounded(value, 4); })};
 }
 
-std::string headings(std::string_view label, const std::vector<std::string>& names) {
-  return '\n' + row(label, names, std::identity{});
-}
-
-std::string scale_lines(const FlowFacts& flow) {
+Sheet scale_lines(const FlowFacts& flow) {
   const SimilarityScales& scales = flow.scales;
   const auto reynolds = [&](double speed_m_s) { return rounded(scales.reynolds(speed_m_s), 3); };
   std::string text = reynolds(scales.mean_speed_m_s.value_or(scales.peak_speed_m_s));
@@ -32,67 +27,72 @@ std::string scale_lines(const FlowFacts& flow) {
     text += " on average and " + reynolds(scales.peak_speed_m_s) + " at most";
   text += fmt::format(", for {:.3g} {} and {}", scales.length_m / flow.unit.metres, flow.unit.name,
                       scales.mean_speed_m_s ? "the main inflow's mean speed" : "the expected peak speed");
-  std::string lines = labelled("Reynolds number", text);
+  Sheet lines;
+  lines.line("Reynolds number", text);
   if (const auto& period_s = flow.plan.period_s) {
-    lines += labelled("Womersley number",
-                      fmt::format("{}, for a period of {:.4g} s", rounded(scales.womersley(*period_s), 3), *period_s));
+    lines.line("Womersley number",
+               fmt::format("{}, for a period of {:.4g} s", rounded(scales.womersley(*period_s), 3), *period_s));
   }
   return lines;
 }
 
-std::string run_lines(const FlowRecord& run) {
+Sheet run_lines(const FlowRecord& run) {
   const FlowProgress& progress = run.result.progress;
   std::string text =
       fmt::format("{:.4g} s in {} steps, at {} MFLUPS", progress.time_s, progress.steps, rounded(run.mflups(), 3));
-  std::string lines = labelled("Simulated", text);
-  lines += labelled("Time step",
-                    fmt::format("{:.3g} s; relaxation time {:.4f}, peak lattice speed {:.3f}, density varies by {}",
-                                progress.time_step_s, run.result.relaxation_time, run.result.peak_lattice_speed,
-                                percent(run.result.density_variation, 2)));
+  Sheet lines;
+  lines.line("Simulated", text);
+  lines.line("Time step",
+             fmt::format("{:.3g} s; relaxation time {:.4f}, peak lattice speed {:.3f}, density varies by {}",
+                         progress.time_step_s, run.result.relaxation_time, run.result.peak_lattice_speed,
+                         percent(run.result.density_variation, 2)));
   if (run.flow.plan.period_s) {
     text = std::to_string(progress.cycles);
     if (progress.change) text += "; the last changed the velocity by " + percent(*progress.change, 2);
-    lines += labelled("Cycles", text);
+    lines.line("Cycles", text);
   } else if (progress.change && run.status != Status::finished) {
-    lines += labelled("From steady", percent(*progress.change, 2));
+    lines.line("From steady", percent(*progress.change, 2));
   }
-  if (!run.reports_means) return lines + labelled("Figures below", "at the end");
+  if (!run.reports_means) return lines.line("Figures below", "at the end");
   const FlowMeans& means = run.result.means.value();
-  return lines + labelled("Figures below", fmt::format("means from {:.4g} s to {:.4g} s", means.from_s, means.to_s));
+  return lines.line("Figures below", fmt::format("means from {:.4g} s to {:.4g} s", means.from_s, means.to_s));
 }
 
-std::string opening_rows(const FlowRecord& run) {
+Sheet opening_rows(const FlowRecord& run) {
   const auto& openings = run.reported().openings;
-  if (openings.empty()) return "";
-  const auto at = [](std::string_view label, double flow_m3_s, double pressure_pa) {
-    return numbers(label, {flow_m3_s * 1e6, pressure_pa, pressure_pa / kMmHg});
+  if (openings.empty()) return {};
+  const auto at = [](std::string label, double flow_m3_s, double pressure_pa) {
+    return numbers(std::move(label), {flow_m3_s * 1e6, pressure_pa, pressure_pa / kMmHg});
   };
-  std::string rows = headings("Openings", {"Inflow, mL/s", "Pressure, Pa", "mmHg"});
+  Sheet rows;
+  rows.table({"Openings", {"Inflow, mL/s", "Pressure, Pa", "mmHg"}});
   double net_m3_s = 0;
   for (std::size_t i = 0; i < openings.size(); ++i) {
-    rows += at("  " + run.flow.openings.at(i).name, openings[i].flow_m3_s, openings[i].pressure_pa);
+    rows.row(at("  " + run.flow.openings.at(i).name, openings[i].flow_m3_s, openings[i].pressure_pa));
     net_m3_s += openings[i].flow_m3_s;
     if (run.ranges.empty()) continue;
     const auto& [flow, pressure] = run.ranges.at(i);
-    rows += at("    least", flow.least, pressure.least) + at("    most", flow.most, pressure.most);
+    rows.row(at("    least", flow.least, pressure.least)).row(at("    most", flow.most, pressure.most));
   }
-  return rows + row("  Sum", std::array{net_m3_s * 1e6}, [](double net) { return rounded(net, 2); });
+  return rows.row({"  Sum", {rounded(net_m3_s * 1e6, 2)}});
 }
 
-std::string probe_rows(const FlowRecord& run) {
-  std::string rows;
+Sheet probe_rows(const FlowRecord& run) {
+  Sheet rows;
+  rows.table({"Probes", {"x, m/s", "y, m/s", "z, m/s", "Pressure, Pa"}});
   for (std::size_t i = 0; const auto& [u, pressure_pa] : run.reported().probes) {
-    rows += numbers("  " + run.flow.probes.at(i++), {u[kX], u[kY], u[kZ], pressure_pa});
+    rows.row(numbers("  " + run.flow.probes.at(i++), {u[kX], u[kY], u[kZ], pressure_pa}));
   }
-  return rows.empty() ? "" : headings("Probes", {"x, m/s", "y, m/s", "z, m/s", "Pressure, Pa"}) + rows;
+  return run.flow.probes.empty() ? Sheet() : rows;
 }
 
-std::string force_rows(const FlowRecord& run) {
-  std::string rows;
+Sheet force_rows(const FlowRecord& run) {
+  Sheet rows;
+  rows.table({"Force on walls, N", {"x", "y", "z"}});
   for (std::size_t i = 0; const Vector3& force : run.reported().wall_forces_n) {
-    rows += numbers("  " + run.flow.walls.at(i++), {force[kX], force[kY], force[kZ]});
+    rows.row(numbers("  " + run.flow.walls.at(i++), {force[kX], force[kY], force[kZ]}));
   }
-  return rows.empty() ? "" : headings("Force on walls, N", {"x", "y", "z"}) + rows;
+  return run.flow.walls.empty() ? Sheet() : rows;
 }
 
 }  // namespace
@@ -104,59 +104,58 @@ std::array<std::string, 3> centre_in(const PositionUnit& unit, const Opening& op
   return centre;
 }
 
-std::string lattice_lines(const FlowFacts& flow) {
+Sheet lattice_lines(const FlowFacts& flow) {
   const double volume_ml = static_cast<double>(flow.cells) * std::pow(flow.spacing_m, 3) * 1e6;
-  return labelled("Lattice", describe_box(flow.size, flow.spacing_m)) +
-         labelled("Fluid cells", fmt::format("{}, or {} mL", flow.cells, rounded(volume_ml, 4)));
+  return Sheet()
+      .line("Lattice", describe_box(flow.size, flow.spacing_m))
+      .line("Fluid cells", fmt::format("{}, or {} mL", flow.cells, rounded(volume_ml, 4)));
 }
 
-std::string opening_table(std::span<const OpeningFacts> openings, const PositionUnit& unit, double spacing_m) {
-  if (openings.empty()) return labelled("Openings", "none");
-  std::vector<std::array<std::string, 6>> rows{
-      {"Opening", "Centre, " + unit.name, "Diameter", "Cells across", "Outward normal", "Condition"}};
+Sheet opening_table(std::span<const OpeningFacts> openings, const PositionUnit& unit, double spacing_m) {
+  if (openings.empty()) return Sheet().line("Openings", "none");
+  Sheet table;
+  table.table({"Opening", {"Centre, " + unit.name, "Diameter", "Cells across", "Outward normal", "Condition"}},
+              Sheet::Layout::words);
   for (const auto& [name, section, condition, extension_m] : openings) {
     const Vector3& normal = section.normal;
-    rows.push_back({name, fmt::format("{}", fmt::join(centre_in(unit, section), ", ")),
-                    rounded(section.diameter_m() / unit.metres, 3), fixed(section.diameter_m() / spacing_m, 1),
-                    fmt::format("{}, {}, {}", fixed(normal[kX], 2), fixed(normal[kY], 2), fixed(normal[kZ], 2)),
-                    extension_m > 0
-                        ? fmt::format("{}; extended by {:.3g} {}", condition, extension_m / unit.metres, unit.name)
-                        : condition});
+    table.row(
+        {name,
+         {fmt::format("{}", fmt::join(centre_in(unit, section), ", ")), rounded(section.diameter_m() / unit.metres, 3),
+          fixed(section.diameter_m() / spacing_m, 1),
+          fmt::format("{}, {}, {}", fixed(normal[kX], 2), fixed(normal[kY], 2), fixed(normal[kZ], 2)),
+          extension_m > 0 ? fmt::format("{}; extended by {:.3g} {}", condition, extension_m / unit.metres, unit.name)
+                          : condition}});
   }
-  std::array<std::size_t, 5> widths{};
-  for (const auto& entries : rows) {
-    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], entries[i].size());
-  }
-  std::string table = "\n";
-  for (const auto& entries : rows) {
-    for (std::size_t i = 0; i < widths.size(); ++i) table += fmt::format("{:{}}  ", entries[i], widths[i]);
-    table += entries.back() + '\n';
-  }
-  return table + '\n';
+  return table;
 }
 
-std::string plan_lines(const FlowFacts& flow) {
+Sheet plan_lines(const FlowFacts& flow) {
   const FlowPlan& plan = flow.plan;
-  std::string lines = scale_lines(flow);
-  lines += labelled("Time step", fmt::format("{:.3g} s, for an expected peak speed of {:.3g} m/s", plan.time_step_s,
-                                             plan.expected_peak_speed_m_s));
-  lines += labelled("Relaxation time", fmt::format("{:.4f}", plan.relaxation_time));
-  if (plan.period_s) lines += labelled("Steps a cycle", fmt::format("{:.0f}", *plan.period_s / plan.time_step_s));
+  Sheet lines = scale_lines(flow);
+  lines.line("Time step", fmt::format("{:.3g} s, for an expected peak speed of {:.3g} m/s", plan.time_step_s,
+                                      plan.expected_peak_speed_m_s));
+  lines.line("Relaxation time", fmt::format("{:.4f}", plan.relaxation_time));
+  if (plan.period_s) lines.line("Steps a cycle", fmt::format("{:.0f}", *plan.period_s / plan.time_step_s));
   return lines;
 }
 
-std::string summary(const FlowRecord& run) {
-  std::string sheet =
-      labelled("Geometry", run.flow.name) + lattice_lines(run.flow) + scale_lines(run.flow) + run_lines(run);
-  sheet += opening_rows(run) + probe_rows(run) + force_rows(run) + '\n';
+Sheet flow_lines(const FlowFacts& flow) {
+  return Sheet().line("Geometry", flow.name).add(lattice_lines(flow)).add(scale_lines(flow));
+}
+
+Sheet result_tables(const FlowRecord& run) {
+  Sheet sheet = run_lines(run).add(opening_rows(run)).add(probe_rows(run)).add(force_rows(run));
   if (const auto& stress = run.shear_stress) {
-    sheet += labelled(
+    sheet.line(
         run.reports_means ? "TAWSS" : "Wall shear stress",
         fmt::format("{} Pa over the area, and {} Pa at most", rounded(stress->mean_pa, 4), rounded(stress->max_pa, 4)));
   }
-  sheet += labelled("Peak speed", rounded(run.reported().peak_speed_m_s, 4) + " m/s");
-  return sheet + note_lines(run.notes) + tracer_lines(run.tracers) + '\n' +
-         closing_lines(run, run.status, run.result.peak_device_bytes);
+  return sheet.line("Peak speed", rounded(run.reported().peak_speed_m_s, 4) + " m/s");
+}
+
+std::string summary(const FlowRecord& run) {
+  return flow_lines(run.flow).add(result_tables(run)).notes(run.notes).add(tracer_tables(run.tracers)).text() + '\n' +
+         closing_lines(run, run.status, run.result.peak_device_bytes).text();
 }
 
 }  // namespace pumice

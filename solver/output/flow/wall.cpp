@@ -16,14 +16,18 @@ float magnitude(const WallFlow& at) {
 
 }  // namespace
 
+float reported_stress_pa(const FlowRecord& run, std::size_t point) {
+  return run.reports_means ? run.result.means.value().tawss_pa.at(point)
+                           : magnitude(run.result.last_frame.wall.at(point));
+}
+
 std::optional<ShearStress> shear_stress_of(const Mesh& surface, const FlowRecord& run) {
   ShearStress stress{};
   for (const Triangle& triangle : surface.triangles) {
     const double area_m2 = length(surface.area_vector(triangle));
     stress.area_m2 += area_m2;
     for (const std::uint32_t point : triangle) {
-      const double stress_pa = run.reports_means ? run.result.means.value().tawss_pa.at(point)
-                                                 : magnitude(run.result.last_frame.wall.at(point));
+      const double stress_pa = reported_stress_pa(run, point);
       stress.mean_pa += stress_pa * area_m2 / 3;
       stress.max_pa = std::max(stress.max_pa, stress_pa);
     }

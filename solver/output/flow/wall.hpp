@@ -5,7 +5,10 @@
 
 namespace pumice {
 
-// Of TAWSS if the record reports means. Absent if there is no wall.
+// At a point of the surface: TAWSS if the record reports means, and else the magnitude at the end.
+float reported_stress_pa(const FlowRecord& run, std::size_t point);
+
+// Of that stress. Absent if there is no wall.
 std::optional<ShearStress> shear_stress_of(const Mesh& surface, const FlowRecord& run);
 
 // With means, it has TAWSS, OSI and RRT too. Throws ResourceError.

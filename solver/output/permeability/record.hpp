@@ -1,4 +1,4 @@
-// What a permeability run found out: all that result.json and the summary tell.
+// What a permeability run found out: all that result.json, the summary and the report tell.
 #pragma once
 
 #include <array>
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/output/report/picture.hpp"
 #include "solver/output/run_facts.hpp"
 #include "solver/output/tracer/record.hpp"
 #include "solver/studies/sub_volumes.hpp"
@@ -54,6 +55,8 @@ struct PermeabilityRecord : RunFacts {
   SubVolume whole;         // the last row of a series
   std::vector<FieldFile> field_files;
   std::vector<TracerRecord> tracers;
+  std::vector<Progress> history;
+  RunPictures pictures;
   double viscosity_pa_s;  // the fields are scaled to these two
   double pressure_gradient_pa_m;
 

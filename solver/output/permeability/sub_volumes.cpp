@@ -8,8 +8,6 @@
 #include <ranges>
 
 #include "solver/output/csv_file.hpp"
-#include "solver/output/plot.hpp"
-#include "solver/output/sheet.hpp"
 
 namespace pumice {
 namespace {
@@ -95,7 +93,26 @@ void plot_column(Plot& plot, const PermeabilityRecord& run, const Column& column
   plot.series.insert(plot.series.end(), {std::move(each), std::move(level), std::move(means)});
 }
 
-std::string series_picture(const PermeabilityRecord& run) {
+void add_verdict_rows(Sheet& table, const PermeabilityRecord& run, const std::vector<Column>& columns) {
+  const SubVolumeSeries& series = run.series;
+  const auto size_of = [&](const Column& column) {
+    const std::optional<std::size_t> first = series.representative[column.property];
+    return first ? &series.sizes[*first] : nullptr;
+  };
+  table.row(fmt::format("Scatter is under {:g} % from", 100 * series.scatter), columns, [&](const Column& column) {
+    return size_of(column) ? fmt::format("{} voxels", size_of(column)->blocks.edge) : "not reached";
+  });
+  table.row("  their mean / the whole's", columns, [&](const Column& column) {
+    const double whole = run.whole.properties[column.property];
+    if (!size_of(column) || whole == 0) return Entry();
+    return Entry(rounded(size_of(column)->spreads[column.property].mean / whole, 3));
+  });
+}
+
+}  // namespace
+
+std::vector<Plot> sub_volume_plots(const PermeabilityRecord& run) {
+  if (run.series.sizes.empty()) return {};
   const auto [unit_m, unit] = length_unit(run.sample.voxel_size_m);
   const PlotAxis edge{fmt::format("Edge, in voxels of {:g} {}. Dots: each cube. Dashed: the whole sample.",
                                   run.sample.voxel_size_m / unit_m, unit),
@@ -114,65 +131,46 @@ std::string series_picture(const PermeabilityRecord& run) {
       if (spread.most > 10 * of_the_whole) permeability.y = {"Permeability, mD, where it is above 0", true};
     }
   }
-  return plots_svg({permeability, porosity});
+  return {permeability, porosity};
 }
-
-std::string verdict_rows(const PermeabilityRecord& run, const std::vector<Column>& columns) {
-  const SubVolumeSeries& series = run.series;
-  const auto size_of = [&](const Column& column) {
-    const std::optional<std::size_t> first = series.representative[column.property];
-    return first ? &series.sizes[*first] : nullptr;
-  };
-  return row(fmt::format("Scatter is under {:g} % from", 100 * series.scatter), columns,
-             [&](const Column& column) {
-               return size_of(column) ? fmt::format("{} voxels", size_of(column)->blocks.edge) : "not reached";
-             }) +
-         row("  their mean / the whole's", columns, [&](const Column& column) {
-           const double whole = run.whole.properties[column.property];
-           if (!size_of(column) || whole == 0) return Entry();
-           return Entry(rounded(size_of(column)->spreads[column.property].mean / whole, 3));
-         });
-}
-
-}  // namespace
 
 void write_sub_volumes(const OutputFolder& folder, const PermeabilityRecord& run) {
   const auto [by_size, each, picture] = kSubVolumeFiles;
   write_by_size(folder.staged(by_size), run);
   write_each(folder.staged(each), run);
-  folder.write(picture, series_picture(run));
+  folder.write(picture, plots_svg(sub_volume_plots(run)));
 }
 
-std::string sub_volume_table(const PermeabilityRecord& run) {
-  if (run.series.sizes.empty()) return "";
+Sheet sub_volume_table(const PermeabilityRecord& run) {
+  if (run.series.sizes.empty()) return {};
   const std::vector<Column> columns = columns_of(run.sample);
   const auto text = [](const Column& column, double value) {
     return column.property == 0 ? percent(value, 4) : rounded(value * column.scale, 4);
   };
-  std::string table = '\n' + row("Sub-volumes", columns, [](const Column& column) {
-                        return column.property == 0 ? column.name : column.name + ", mD";
-                      });
+  const auto heading = [](const Column& column) { return column.property == 0 ? column.name : column.name + ", mD"; };
+  Sheet table;
+  table.table({"Sub-volumes", entries_of(columns, heading)});
   for (const SubVolumeSize& size : run.series.sizes) {
-    table += row(fmt::format("{} voxels: mean of {}", size.blocks.edge, size.each.size()), columns,
-                 [&](const Column& column) { return text(column, size.spreads[column.property].mean); });
+    table.row(fmt::format("{} voxels: mean of {}", size.blocks.edge, size.each.size()), columns,
+              [&](const Column& column) { return text(column, size.spreads[column.property].mean); });
     const char* doubt = size.blocks.overlap ? " (they overlap)" : size.can_be_judged() ? "" : " (of too few)";
-    table += row(fmt::format("  scatter{}", doubt), columns, [&](const Column& column) {
+    table.row(fmt::format("  scatter{}", doubt), columns, [&](const Column& column) {
       const double scatter = size.spreads[column.property].scatter();
       return std::isfinite(scatter) ? Entry(fmt::format("{:.1f} %", 100 * scatter)) : std::nullopt;
     });
-    table += row("  with no path", columns, [&](const Column& column) {
+    table.row("  with no path", columns, [&](const Column& column) {
       const auto blocked =
           std::ranges::count(size.each, 0.0, [&](const SubVolume& cube) { return cube.properties[column.property]; });
       return column.property > 0 && blocked > 0 ? Entry(std::to_string(blocked)) : std::nullopt;
     });
   }
-  table += row("The whole sample", columns,
-               [&](const Column& column) { return text(column, run.whole.properties[column.property]); });
-  return table + verdict_rows(run, columns) +
-         fmt::format(
-             "Scatter is the standard deviation over the mean; from 8 cubes it is itself uncertain by a quarter.\n"
-             "It takes {} cubes that do not overlap to show that a size is large enough.\n",
-             kFewestToJudge);
+  table.row("The whole sample", columns,
+            [&](const Column& column) { return text(column, run.whole.properties[column.property]); });
+  add_verdict_rows(table, run, columns);
+  return table.remark(
+      fmt::format("Scatter is the standard deviation over the mean; from 8 cubes it is itself uncertain by a quarter.\n"
+                  "It takes {} cubes that do not overlap to show that a size is large enough.",
+                  kFewestToJudge));
 }
 
 }  // namespace pumice

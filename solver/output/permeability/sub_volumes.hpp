@@ -3,6 +3,8 @@
 
 #include "solver/output/folder.hpp"
 #include "solver/output/permeability/record.hpp"
+#include "solver/output/plot.hpp"
+#include "solver/output/sheet.hpp"
 
 namespace pumice {
 
@@ -10,7 +12,8 @@ inline constexpr std::array kSubVolumeFiles{"sub_volumes.csv", "sub_volumes_each
 
 void write_sub_volumes(const OutputFolder& folder, const PermeabilityRecord& run);
 
-// Empty without a series.
-std::string sub_volume_table(const PermeabilityRecord& run);
+// Both are empty without a series.
+Sheet sub_volume_table(const PermeabilityRecord& run);
+std::vector<Plot> sub_volume_plots(const PermeabilityRecord& run);
 
 }  // namespace pumice

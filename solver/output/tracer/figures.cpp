@@ -1,6 +1,8 @@
 // A tracer's numbers, and what a reader must know about them.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "solver/output/sheet.hpp"
 #include "solver/output/tracer/record.hpp"
 
@@ -8,6 +10,10 @@ namespace pumice {
 namespace {
 
 constexpr double kNotableNumericalShare = 0.1;
+constexpr std::array<std::string_view, 3> kMainFigures{"/conversion", "/residence_time/mean",
+                                                       "/dispersion/coefficient"};
+
+std::string after_comma(const std::string& text) { return text.empty() ? "" : ", " + text; }
 
 void add_coefficient(std::vector<TracerFigure>& figures, const TracerRecord& tracer, double coefficient_m2_s) {
   figures.insert(figures.end(), {{"/dispersion/coefficient", "Dispersion coefficient", coefficient_m2_s, "m2/s"},
@@ -98,20 +104,35 @@ std::vector<std::string> notes_of(const TracerRecord& tracer) {
   return notes;
 }
 
-std::string tracer_lines(std::span<const TracerRecord> tracers) {
-  std::string sheet;
+Sheet tracer_tables(std::span<const TracerRecord> tracers) {
+  Sheet sheet;
   for (const TracerRecord& tracer : tracers) {
-    sheet += fmt::format("\nTracer{}{}: {} steps to {} s, in {}.csv\n", tracer.label.empty() ? "" : ", ", tracer.label,
-                         tracer.progress().steps, rounded(tracer.progress().time_s(), 4), tracer.stem());
-    for (const auto& [key, label, value, unit] : figures_of(tracer)) {
-      if (label == nullptr) continue;
-      const std::string_view name = unit;
-      const Entry text = name == "%" ? percent(value, 4) : rounded(value, 4);
-      sheet += row(name.empty() || name == "%" ? label : fmt::format("{}, {}", label, name), {&text, 1});
+    sheet.table({fmt::format("Tracer{}: {} steps to {} s, in {}.csv", after_comma(tracer.label),
+                             tracer.progress().steps, rounded(tracer.progress().time_s(), 4), tracer.stem())});
+    for (const TracerFigure& figure : figures_of(tracer)) {
+      if (figure.label == nullptr) continue;
+      const std::string unit = figure.unit;
+      sheet.row({figure.label + (unit == "%" ? "" : after_comma(unit)),
+                 {unit == "%" ? percent(figure.value, 4) : rounded(figure.value, 4)}});
     }
-    sheet += note_lines(notes_of(tracer));
+    sheet.notes(notes_of(tracer));
   }
   return sheet;
+}
+
+void add_to_report(Report& report, std::span<const TracerRecord> tracers) {
+  for (const TracerRecord& tracer : tracers) {
+    for (const auto& [key, label, value, unit] : figures_of(tracer)) {
+      if (std::ranges::count(kMainFigures, key) == 0) continue;
+      report.headlines.push_back({label + after_comma(tracer.label),
+                                  rounded(std::string_view(unit) == "%" ? 100 * value : value, 4),
+                                  unit,
+                                  {tracer.converged() ? "of the tracer" : status_text(Status::not_converged)}});
+    }
+    report.sections.push_back({.title = "Tracer" + after_comma(tracer.label),
+                               .sheet = tracer_tables({&tracer, 1}),
+                               .plots = plots_of(tracer)});
+  }
 }
 
 }  // namespace pumice

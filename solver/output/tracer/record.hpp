@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "solver/output/folder.hpp"
+#include "solver/output/report/report.hpp"
 #include "solver/tracer/tracer.hpp"
 
 namespace pumice {
@@ -41,8 +42,13 @@ struct TracerFigure {
 std::vector<TracerFigure> figures_of(const TracerRecord& tracer);
 std::vector<std::string> notes_of(const TracerRecord& tracer);
 
-// For the summary, with the notes.
-std::string tracer_lines(std::span<const TracerRecord> tracers);
+// With the notes.
+Sheet tracer_tables(std::span<const TracerRecord> tracers);
+
+std::vector<Plot> plots_of(const TracerRecord& tracer);
+
+// Their main figures, and a section for each.
+void add_to_report(Report& report, std::span<const TracerRecord> tracers);
 
 // The stem with .csv and .svg.
 void write_curve(const OutputFolder& folder, const TracerRecord& tracer);

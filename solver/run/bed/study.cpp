@@ -143,10 +143,12 @@ RunOutcome run_bed(Run& run) {
   const std::vector<double>& velocities_m_s = bed.options.velocities_m_s;
   BedObserver observer{.wants_cells = !input.fields.empty()};
   observer.on_progress = [&](const BedPoint& point) {
+    record.history.push_back({point.velocity_m_s, point.steps, point.gradient_pa_m});
     run.observer().on_progress(in_words(record, point, velocities_m_s.size()));
   };
   observer.on_point = [&](const BedPoint& point, std::span<const FlowCell> cells) {
     record.points.push_back(point);
+    add_pictures(record, bed.region, cells);
     if (input.fields.empty()) return;
     const Stopwatch writing;
     const std::filesystem::path stem = folder.staged(fmt::format("flow_{}", record.points.size()));
@@ -167,11 +169,12 @@ RunOutcome run_bed(Run& run) {
   record.seconds.solve = clock.seconds() - record.seconds.write;
 
   conclude(record, bed.span, folder);
-  run.end(record, record.status, [&] { return result_json(record); });
+  add_pictures(record, bed.region);
+  RunOutcome outcome = run.end(record, record.status);
   if (record.status == Status::unstable) {
     throw UnstableError(fmt::format("{} What came before is in {}.", record.failure, record.folder.string()));
   }
-  return {record.status, summary(record)};
+  return outcome;
 }
 
 void check_bed(const Case& input, const PendingBackend& backend, std::ostream& sheet) {

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "solver/output/flow/curves.hpp"
+#include "solver/output/flow/report.hpp"
 #include "solver/output/flow/result_json.hpp"
 #include "solver/output/flow/summary.hpp"
 #include "solver/output/flow/wall.hpp"
@@ -133,15 +134,16 @@ RunOutcome run_flow(Run& run) {
   }
 
   clock.lap();
-  curves.close();
+  record.history = curves.close();
+  add_pictures(record, flow.region);
   fields.end_series(record);
   if (record.status != Status::unstable) fields.write_result(record);
   record.seconds.write = clock.seconds();
-  run.end(record, record.status, [&] { return result_json(record); });
+  RunOutcome outcome = run.end(record, record.status);
   if (record.status == Status::unstable) {
     throw UnstableError(fmt::format("{} What came before is in {}.", record.failure, record.folder.string()));
   }
-  return {record.status, summary(record)};
+  return outcome;
 }
 
 // The openings are listed even if the case cannot run, which is when they are most needed.
@@ -170,7 +172,7 @@ void check_flow(const Case& input, const PendingBackend& backend, std::ostream& 
   openings.insert(openings.end(), flow.closed.begin(), flow.closed.end());
   sheet << lattice_lines(facts)
         << labelled("Walls", facts.walls.empty() ? "none" : fmt::to_string(fmt::join(facts.walls, ", ")))
-        << opening_table(openings, facts.unit, facts.spacing_m) << plan_lines(facts) << '\n'
+        << opening_table(openings, facts.unit, facts.spacing_m).add(plan_lines(facts)) << '\n'
         << slice_picture(flow.region.mask, input.flow.surface.empty() ? Depth::middle : Depth::all)
         << note_lines(facts.notes) << '\n';
   // The last frame and the means, or the frame being written and the next.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ostream>
 
+#include "solver/output/permeability/report.hpp"
 #include "solver/output/permeability/result_json.hpp"
 #include "solver/output/permeability/sub_volumes.hpp"
 #include "solver/output/permeability/summary.hpp"
@@ -84,10 +85,9 @@ RunOutcome run_permeability(Run& run) {
   const SubVolumeRun cubes(input, sample);
   const OutputFolder& folder = run.begin(record, file_names(input));
 
-  std::string convergence = kConvergenceHeader;
   PermeabilityObserver study;
   study.on_progress = [&](const Progress& progress) {
-    convergence += convergence_row(record.sample, progress);
+    record.history.push_back(progress);
     run.observer().on_progress(cubes.with_cubes_to_come(in_words(record, progress)));
   };
   FieldOutput fields(input, sample, run.backend());
@@ -109,14 +109,23 @@ RunOutcome run_permeability(Run& run) {
       if (write) write(axis, cells, flow);
     };
   }
+  // Fields take more steps than the permeability, so none are asked for just to be shown.
+  if (study.on_field) {
+    study.on_field = [&, use = study.on_field](Axis axis, const Cells& cells, const FlowField& flow) {
+      add_pictures(record, sample.pores, axis, cells, flow);
+      use(axis, cells, flow);
+    };
+  }
   record.result = measure_permeability(run.backend(), sample.pores, record.options, study);
   record.seconds.setup += record.result.setup_seconds;
   record.seconds.solve += record.result.solve_seconds;
   cubes.solve_and_write(run, folder, record);
 
+  std::string convergence = kConvergenceHeader;
+  for (const Progress& progress : record.history) convergence += convergence_row(record.sample, progress);
   folder.write(kConvergenceName, convergence);
-  run.end(record, record.status(), [&] { return result_json(record); });
-  return {record.status(), summary(record)};
+  add_pictures(record, sample.pores);
+  return run.end(record, record.status());
 }
 
 void check_permeability(const Case& input, const PendingBackend& backend, std::ostream& sheet) {

@@ -1,0 +1,13 @@
+// A surface, coloured by a value at its points.
+#pragma once
+
+#include "geometry/surfaces/mesh.hpp"
+#include "solver/output/report/picture.hpp"
+
+namespace pumice {
+
+// From both sides, looking along the axis that shows most of it. None if it has no area.
+std::vector<Picture> surface_pictures(const Mesh& mesh, std::span<const float> values, const std::string& title,
+                                      const ColourScale& scale);
+
+}  // namespace pumice
