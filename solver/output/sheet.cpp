@@ -117,9 +117,10 @@ std::string Sheet::text() const {
   std::string text;
   bool needs_gap = false;  // before a line
   for (const auto& part : parts) {
-    if (const auto* one = std::get_if<Line>(&part)) text += (needs_gap ? "\n" : "") + labelled(one->label, one->text);
+    if (std::holds_alternative<Table>(part) || (needs_gap && std::holds_alternative<Line>(part))) text += '\n';
+    if (const auto* one = std::get_if<Line>(&part)) text += labelled(one->label, one->text);
     if (const auto* rows = std::get_if<Table>(&part)) {
-      text += '\n' + (rows->layout == Layout::aligned ? aligned_text(*rows) : fitted_text(*rows));
+      text += rows->layout == Layout::aligned ? aligned_text(*rows) : fitted_text(*rows);
     }
     if (const auto* words = std::get_if<Remark>(&part)) text += words->text + '\n';
     if (const auto* sentences = std::get_if<Notes>(&part)) text += note_lines(*sentences);
