@@ -22,6 +22,21 @@ bool wraps(const FlowRegion& region, const CutLink& link) {
   return wrapped(behind, region.cells().box()) != behind;
 }
 
+// The cells that have a wall on both sides along an axis. Interpolation from such a cell can feed a flow along the gap,
+// which a small viscosity does not damp.
+std::vector<bool> cells_in_narrow_gaps(const FlowRegion& region) {
+  std::vector<bool> is_in_gap(region.cells().count());
+  const CutLink* last = nullptr;
+  for (const CutLink& link : region.links) {
+    if (link.behind != kNoCell || link.is_opening || is_diagonal(link.direction)) continue;
+    if (last != nullptr && last->cell == link.cell && last->direction == opposite(link.direction)) {
+      is_in_gap[link.cell] = true;
+    }
+    last = &link;
+  }
+  return is_in_gap;
+}
+
 }  // namespace
 
 FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
@@ -65,10 +80,11 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
 
   lattice.links.resize(region_link.size());
   points_m.resize(lattice.driven);
+  const std::vector<bool> is_in_gap = cells_in_narrow_gaps(region);
   parallel_for(region_link.size(), 8192, [&](std::size_t i) {
     const CutLink& link = region.links[region_link[i]];
     // Openings bounce back half-way, so that an inlet lets in exactly the sum of its sources.
-    const bool is_plain = link.is_opening || link.behind == kNoCell;
+    const bool is_plain = link.is_opening || link.behind == kNoCell || is_in_gap[link.cell] || is_in_gap[link.behind];
     lattice.links[i] =
         is_plain ? BoundaryLink{link.cell, kNoCell, {}, link.direction, false}
                  : BoundaryLink{link.cell, link.behind, shares_at(link.distance), link.direction, wraps(region, link)};

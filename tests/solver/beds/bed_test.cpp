@@ -9,6 +9,7 @@
 #include "geometry/regions/cut_links.hpp"
 #include "geometry/regions/flow_geometry.hpp"
 #include "solver/flow/long_run_mean.hpp"
+#include "solver/studies/bed_flow.hpp"
 #include "solver/studies/permeability.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/masks.hpp"
@@ -109,6 +110,18 @@ std::vector<Sphere> dense_periodic_pack() {
   return spheres;
 }
 
+TEST_CASE("creeping flow at a tiny viscosity stays slow in the gaps between touching spheres") {
+  const BedShape bed = bed_in_box({dense_periodic_pack()}, {{Vector3{}, Vector3{{8, 8, 8}}}, kAll, kAll}, 0.25);
+  const FlowRegion region = discretise(flow_geometry(bed), {.spacing_m = 0.25});
+  const PackedSpan span(region, bed, kZ);
+  const BedOptions options{.fluid = kFluid, .max_steps = 12'000};
+  const Buffer<float> no_weights(fastest_backend(), 1);
+  BedFlows flows(fastest_backend(), span, options, no_weights, nullptr);
+  const BedPoint point = flows.solve({1e-3, 1e-9, 1e-3 * true_time_step_s(span, kFluid)}, [](const BedPoint&) {}).point;
+  CHECK(point.relaxation_time < 0.5006);
+  CHECK(point.peak_speed_m_s < 100 * point.velocity_m_s);
+}
+
 TEST_CASE("without its lattice drag, a dense pack's gradient hardly depends on the spacing" *
           doctest::skip(!long_tests_wanted())) {
   const std::vector<Sphere> spheres = dense_periodic_pack();
@@ -141,15 +154,15 @@ TEST_CASE("the Finney pack lies near Kozeny-Carman when slow, and beside Ergun u
   CHECK(relative_error(span.porosity(), 0.3625) < 0.005);
   const BedOptions options{kFluid, {0.05, 0.5, 5, 15, 50, 100}};
   check_bed_resolution(span, options);
-  const std::vector points = measure_bed(fastest_backend(), span, options);
-  for (const BedPoint& point : points) {
+  const auto check_point = [&](const BedPoint& point, auto /*cells*/) {
     const double of_ergun = point.gradient_pa_m / kFluid.gradient_pa_m(ergun(span.porosity(), 2), point.velocity_m_s);
     MESSAGE("Re ", 2 * point.velocity_m_s, ": ", of_ergun, " of Ergun, within ",
             point.half_width_pa_m.value_or(0) / point.gradient_pa_m, ", ", point.steps, " steps, lattice drag ",
             point.lattice_drag_pa_m / point.gradient_pa_m);
     CHECK(point.state != BedState::not_converged);
     CHECK(std::abs(std::log(of_ergun)) < std::log(1.5));
-  }
+  };
+  const std::vector points = measure_bed(fastest_backend(), span, options, {.on_point = check_point});
   const double permeability = points.at(0).velocity_m_s / points.at(0).gradient_pa_m;
   const double creeping = by_permeability_study(bed, spacing, kZ);
   MESSAGE("porosity ", span.porosity(), ", permeability / radius^2 ", permeability, ", and by the permeability study ",
