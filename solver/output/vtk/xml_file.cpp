@@ -75,6 +75,11 @@ std::string xml_header(std::string_view type, const Document& document, std::spa
     }
     text += '\n';
   }
+  // VTK on Expat 2.6, as in Ubuntu's and conda-forge's ParaView 5.11, fails on appended data, even its own: the parser
+  // puts off a tag that comes in small pieces. It does not if VTK's read of 4096 bytes ends 2 to 8 past the tag's name.
+  constexpr std::size_t kRead = 4096;
+  constexpr std::size_t kPlace = kRead - std::string_view("<AppendedData").size() - 5;
+  text.append((kPlace + kRead - text.size() % kRead) % kRead, ' ');
   return text + "<AppendedData encoding=\"raw\">\n_";
 }
 
