@@ -6,6 +6,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build libarchive-dev libcli11-dev libeigen3-dev 
   libboost-dev libpng-dev)
 TEST_PACKAGES=(doctest-dev dpkg-dev file libvtk9-dev pocl-opencl-icd python3-dev python3-venv)
 LINT_PACKAGES=(clang-format-19 clang-tidy-22 git)
+LINT_PACKAGES+=(chromium) # without it, the tests that open a report are skipped
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then

@@ -16,7 +16,7 @@ namespace {
 
 // In pixels.
 constexpr double kPictureWidth = 720, kFrameLeft = 92, kFrameRight = 690, kFrameTop = 40, kFrameBottom = 370;
-constexpr double kLegendTop = 436, kLegendRow = 20, kLetterWidth = 7.5;
+constexpr double kLegendTop = 436, kLegendRow = 20, kLetterWidth = 8.3;
 
 // Okabe and Ito's colours, which colour-blind readers tell apart.
 constexpr std::array kInks = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"};

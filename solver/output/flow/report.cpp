@@ -43,7 +43,7 @@ std::vector<Headline> flow_headlines(const FlowRecord& run) {
   }
   headlines.push_back({"Peak speed", rounded(run.reported().peak_speed_m_s, 4), "m/s"});
   if (const auto& change = run.result.progress.change; change && run.status != Status::finished) {
-    headlines.push_back({run.flow.plan.period_s ? "Change in the last cycle" : "From steady",
+    headlines.push_back({run.flow.plan.period_s ? "Last cycle's change" : "From steady",
                          rounded(100 * *change, 2),
                          "%",
                          {"of the velocity"}});

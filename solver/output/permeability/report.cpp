@@ -26,7 +26,7 @@ Headline permeability_headline(const PermeabilityRecord& run, const AxisResult& 
   if (run.approximate()) details.emplace_back("approximate");
   if (along.iteration_error) details.push_back("± " + percent(*along.iteration_error, 2) + " iteration error");
   if (along.resolution)
-    details.push_back("± " + percent(along.resolution->wall_sensitivity, 2) + " for ¼ voxel of wall");
+    details.push_back("± " + percent(along.resolution->wall_sensitivity, 2) + " if walls move ¼ voxel");
   return headline;
 }
 
@@ -64,8 +64,11 @@ std::vector<Plot> convergence_plots(const PermeabilityRecord& run) {
 }
 
 ReportSection flow_section(const PermeabilityRecord& run) {
-  if (run.pictures.flow.empty()) return {};
   ReportSection section{"Flow"};
+  if (run.pictures.flow.empty()) {
+    if (!run.history.empty()) section.sheet.remark("The flow is shown if output.fields asks for a field.");
+    return section;
+  }
   section.sheet.remark(fmt::format("For a viscosity of {:g} Pa s and a pressure gradient of {:g} Pa/m.",
                                    run.viscosity_pa_s, run.pressure_gradient_pa_m));
   // With several axes, the speeds stand side by side above the pressures.
@@ -98,7 +101,8 @@ void add_pictures(PermeabilityRecord& run, const PoreSpace& pores, Axis axis, co
 }
 
 Report report_of(const PermeabilityRecord& run) {
-  Report report = report_of_run("Permeability", run.sample.name, run, run.status(), run.result.peak_device_bytes);
+  Report report = report_of_run("Permeability", std::filesystem::path(run.sample.name).filename(), run, run.status(),
+                                run.result.peak_device_bytes);
   for (const AxisResult& along : run.result.axes) report.headlines.push_back(permeability_headline(run, along));
   Headline& porosity = report.headlines.emplace_back(Headline{"Porosity", rounded(100 * run.sample.porosity, 4), "%"});
   for (const SampleFacts::Along& along : run.sample.axes) {

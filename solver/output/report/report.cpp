@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/threads.hpp"
 #include "solver/output/embedded.hpp"
@@ -62,7 +63,8 @@ std::string part_html(const Sheet::Table& table) {
     return around("tr", is_heading ? "heading" : "", cells);
   };
   return around("div", "table",
-                around("table", table.layout == Sheet::Layout::words ? "words" : "", each(table.rows, row_html)));
+                around("table", std::array{"aligned", "numbers", "words"}.at(static_cast<std::size_t>(table.layout)),
+                       each(table.rows, row_html)));
 }
 
 std::string part_html(const Sheet::Remark& remark) { return element("p", "remark", remark.text); }
@@ -81,23 +83,50 @@ std::string css_colour(const Colour& colour) { return fmt::format("#{:02x}", fmt
 std::string scale_html(const ColourScale& scale) {
   std::string stops;
   for (int eighth = 0; eighth <= 8; ++eighth) stops += ',' + css_colour(colour_at(scale.map, eighth / 8.0));
-  const std::string ends = element("span", "", rounded(scale.low, 3)) + element("b", "", scale.label) +
-                           element("span", "", (scale.is_exceeded ? "≥ " : "") + rounded(scale.high, 3));
+  // To about a thousandth of the range.
+  const double step = scale.high > scale.low ? std::pow(10, std::floor(std::log10(scale.high - scale.low)) - 2) : 0;
+  const auto end = [&](const char* sign, double value) {
+    return element("span", "", fmt::format("{}{:.7g}", sign, step > 0 ? std::round(value / step) * step + 0.0 : value));
+  };
+  const std::string ends =
+      end("", scale.low) + element("b", "", scale.label) + end(scale.is_exceeded ? "≥ " : "", scale.high);
   return fmt::format(R"x(<div class="bar" style="background:linear-gradient(90deg{})"></div>)x", stops) +
          around("div", "ends", ends);
 }
 
+double aspect_of(const Picture& picture) { return 1.0 * picture.columns / picture.rows; }
+
 std::string picture_html(const Picture& picture) {
-  const double aspect = 1.0 * picture.columns / picture.rows;
   const std::string key = each(picture.key, [](const auto& entry) {
     return fmt::format(R"(<span><i style="background:{}"></i>{}</span>)", css_colour(entry.first),
                        xml_escaped(entry.second));
   });
   return fmt::format(R"x(<figure style="--aspect:{:.3f}">{}<img class="{}" alt="{}" src="{}">{}{}{}</figure>)x"
                      "\n",
-                     aspect, element("h3", "", picture.title), picture.palette.empty() ? "smooth" : "voxels",
-                     xml_escaped(picture.title), data_url(picture), picture.scale ? scale_html(*picture.scale) : "",
-                     around("div", "key", key), element("figcaption", "", picture.caption));
+                     aspect_of(picture), element("h3", "", picture.title),
+                     picture.palette.empty() ? "smooth" : "voxels", xml_escaped(picture.title), data_url(picture),
+                     picture.scale ? scale_html(*picture.scale) : "", around("div", "key", key),
+                     element("figcaption", "", picture.caption));
+}
+
+// In rows of three or two, unless that would leave them too low.
+std::string pictures_html(const std::vector<Picture>& pictures) {
+  constexpr double kWidestRow = 6;  // over its height
+  std::vector<std::string> figures(pictures.size());
+  parallel_for(pictures.size(), 1, [&](std::size_t i) { figures[i] = picture_html(pictures[i]); });
+  const std::size_t most = pictures.size() % 3 == 0 ? 3 : 2;
+  std::string html;
+  for (std::size_t next = 0; next < pictures.size();) {
+    std::string figure_row;
+    double aspect = 0;
+    for (std::size_t count = 0; count < most && next < pictures.size(); ++count) {
+      aspect += aspect_of(pictures[next]);
+      if (count > 0 && aspect > kWidestRow) break;
+      figure_row += figures[next++];
+    }
+    html += around("div", "pictures", figure_row);
+  }
+  return html;
 }
 
 std::string titled(std::string_view title, std::string_view html) {
@@ -105,9 +134,7 @@ std::string titled(std::string_view title, std::string_view html) {
 }
 
 std::string section_html(const ReportSection& section) {
-  std::vector<std::string> pictures(section.pictures.size());
-  parallel_for(pictures.size(), 1, [&](std::size_t i) { pictures[i] = picture_html(section.pictures[i]); });
-  return titled(section.title, sheet_html(section.sheet) + around("div", "pictures", each(pictures, std::identity())) +
+  return titled(section.title, sheet_html(section.sheet) + pictures_html(section.pictures) +
                                    around("div", "plots", each(section.plots, plot_svg)));
 }
 
