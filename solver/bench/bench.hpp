@@ -41,6 +41,7 @@ Table time_whole_run(const Setup& setup);
 Table time_fields(const Setup& setup);
 Table time_flow(const Setup& setup);
 Table time_tracer(const Setup& setup);
+Table time_sweep(const Setup& given);
 
 struct Section {
   const char* name;

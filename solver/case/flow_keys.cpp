@@ -211,8 +211,10 @@ void add_solver_keys(KeyList& keys, Case& target) {
     if (node.text == "regularized") node.text = "regularised";
     return collision.parse(node);
   };
+  ValueForm spellings = collision.form;
+  spellings.names.emplace_back("regularized");
   add_flow_precision_key(keys, setup.precision);
-  keys.add("solver.collision", target.flow.cumulant, Type<bool>{collision.takes, in_either_spelling},
+  keys.add("solver.collision", target.flow.cumulant, Type<bool>{collision.takes, in_either_spelling, spellings},
            "`regularised` is on D3Q19. `cumulant` is on D3Q27, for turbulent flow.")
       .otherwise("regularised");
   keys.add("solver.subgrid", target.flow.has_subgrid, choice<bool>({"none", "smagorinsky"}),
@@ -237,7 +239,8 @@ void add_flow_precision_key(KeyList& keys, Precision& member) {
     if (chosen == Precision::float16) throw InputError("is too coarse for a flow");
     return chosen;
   };
-  keys.add("solver.precision", member, Type<Precision>{"`float32` or `float64`", fine_enough},
+  keys.add("solver.precision", member,
+           Type<Precision>{"`float32` or `float64`", fine_enough, {ValueForm::Kind::choice, {"float32", "float64"}}},
            "How populations are stored.")
       .otherwise("float32");
 }

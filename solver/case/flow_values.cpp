@@ -90,10 +90,12 @@ Type<Point> point(const std::optional<double>& unit_m, const std::filesystem::pa
 
 Type<BoxFace> box_face() {
   const Type<std::size_t> index = one_of({"x-", "x+", "y-", "y+", "z-", "z+"});
-  return {index.takes, [index](Node& node) {
+  return {index.takes,
+          [index](Node& node) {
             const std::size_t face = index.parse(node);
             return BoxFace{static_cast<Axis>(face / 2), static_cast<int>(face % 2)};
-          }};
+          },
+          index.form};
 }
 
 Type<std::optional<ExtensionLength>> extension() {

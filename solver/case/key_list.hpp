@@ -15,8 +15,8 @@ class KeyList {
   // The calls that follow `add` refer to the key that it added.
   template <class Member, class T>
   KeyList& add(std::string path, Member& member, const value::Type<T>& type, const char* meaning) {
-    keys_.push_back(
-        {std::move(path), type.takes, [&member, parse = type.parse](Node& node) { member = parse(node); }, meaning});
+    keys_.push_back({std::move(path), type.takes, [&member, parse = type.parse](Node& node) { member = parse(node); },
+                     meaning, type.form});
     return *this;
   }
   KeyList& only(Condition condition) {

@@ -85,6 +85,16 @@ bool KeyList::is_written_as(Form form, std::string_view path) const {
   return (node != nullptr && node->kind == Node::Kind::map) == (form == Form::section);
 }
 
+std::vector<std::string> names_under(const std::string& prefix, std::span<const Key> keys) {
+  std::vector<std::string> names;
+  for (const Key& key : keys) {
+    if (!key.path.starts_with(prefix)) continue;
+    std::string name = key.path.substr(prefix.size(), key.path.find('.', prefix.size()) - prefix.size());
+    if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
+  }
+  return names;
+}
+
 Key study_key(Case& target) {
   KeyList keys(nullptr);
   keys.add("study", target.study, choice<Study>(study_names()), "What to compute.").required();

@@ -26,17 +26,6 @@ std::size_t edit_distance(std::string_view typed, std::string_view name) {
   return row.back();
 }
 
-// The keys and sections right below `prefix`, which is empty or ends in a dot.
-std::vector<std::string> names_under(const std::string& prefix, std::span<const Key> keys) {
-  std::vector<std::string> names;
-  for (const Key& key : keys) {
-    if (!key.path.starts_with(prefix)) continue;
-    std::string name = key.path.substr(prefix.size(), key.path.find('.', prefix.size()) - prefix.size());
-    if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
-  }
-  return names;
-}
-
 std::string advice(const std::string& typed, const std::vector<std::string>& names, std::span<const Key> keys) {
   for (const Key& key : keys) {
     const std::size_t at = ("." + key.path + ".").find("." + typed + ".");
@@ -57,6 +46,7 @@ std::vector<Key> all_keys(Study study) {
   unused.study = study;
   std::vector<Key> keys = declare_keys(unused);
   keys.insert(keys.begin(), study_key(unused));
+  keys.push_back({kSweepSection, {}, {}, {}});
   return keys;
 }
 

@@ -14,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using Kind = Node::Kind;
+using FormKind = ValueForm::Kind;
 
 const std::string& text_of(const Node& node) {
   if (node.kind != Kind::scalar || node.text.empty()) throw InputError("is not a single value");
@@ -112,60 +113,72 @@ std::vector<Node> split_words(std::string text, bool by_letter) {
 
 }  // namespace
 
-Type<std::string> word() { return {"a name", text_of}; }
+Type<std::string> word() { return {"a name", text_of, {FormKind::text}}; }
 
 Type<bool> boolean() {
-  return {"`true` or `false`", [](const Node& node) {
+  return {"`true` or `false`",
+          [](const Node& node) {
             const std::optional<bool> truth = truth_of(node);
             if (!truth) throw InputError("is not one of the choices");
             return *truth;
-          }};
+          },
+          {FormKind::truth}};
 }
 
 Type<std::int64_t> integer(std::int64_t least, std::int64_t most) {
   return {fmt::format("a whole number from {} to {:g}", least, static_cast<double>(most)),
-          [=](const Node& node) { return integer_of(node, least, most); }};
+          [=](const Node& node) { return integer_of(node, least, most); },
+          {FormKind::number}};
 }
 
 Type<double> number(double least, double most) {
-  return {fmt::format("a number from {:g} to {:g}", least, most), [=](const Node& node) {
+  return {fmt::format("a number from {:g} to {:g}", least, most),
+          [=](const Node& node) {
             const double number = number_of(node);
             if (number < least || number > most) throw InputError("is out of range");
             return number;
-          }};
+          },
+          {FormKind::number}};
 }
 
-Type<double> fraction() { return {"a share, such as `30 %` or `0.3`", fraction_of}; }
+Type<double> fraction() { return {"a share, such as `30 %` or `0.3`", fraction_of, {FormKind::number}}; }
 
 Type<double> tolerance() {
-  return {"a share, such as `0.1 %` or `1e-3`", [](const Node& node) {
+  return {"a share, such as `0.1 %` or `1e-3`",
+          [](const Node& node) {
             const double share = fraction_of(node);
             if (share >= 0.1 && !node.text.ends_with('%')) throw InputError("looks like a percentage with no % sign");
             return share;
-          }};
+          },
+          {FormKind::number}};
 }
 
 Type<double> quantity(Dimension dimension) {
   return {fmt::format("a number with a unit ({})", unit_names(dimension)),
-          [=](const Node& node) { return positive(to_si(parse_quantity(text_of(node)), dimension)); }};
+          [=](const Node& node) { return positive(to_si(parse_quantity(text_of(node)), dimension)); },
+          {FormKind::quantity}};
 }
 
 Type<double> signed_quantity(Dimension dimension) {
-  return {quantity(dimension).takes, [=](const Node& node) {
+  return {quantity(dimension).takes,
+          [=](const Node& node) {
             const Quantity typed = parse_quantity(text_of(node));
             const double si = typed.number == 0 && typed.unit.empty() ? 0 : to_si(typed, dimension);
             if (std::abs(si) > kLargest) throw InputError("is out of range");
             return si;
-          }};
+          },
+          {FormKind::quantity}};
 }
 
 Type<double> quantity_or_zero(Dimension dimension) {
   const Type<double> any = signed_quantity(dimension);
-  return {any.takes, [any](Node& node) {
+  return {any.takes,
+          [any](Node& node) {
             const double si = any.parse(node);
             if (si < 0) throw InputError("is below 0");
             return si;
-          }};
+          },
+          any.form};
 }
 
 Type<double> voxel_size() {
@@ -184,7 +197,8 @@ Type<double> length_in_voxels(const std::optional<double>& voxel_size_m) {
             const Quantity length = parse_quantity(text_of(node));
             if (length.unit == "voxels" || length.unit == "voxel") return positive(length.number);
             return positive(round_to_decimal(to_si(length, Dimension::length) / voxel_size_m.value()));
-          }};
+          },
+          {FormKind::quantity}};
 }
 
 Type<std::optional<double>> relaxation_time() {
@@ -227,7 +241,7 @@ Type<std::array<int, 2>> layers() {
 
 Type<AxisOrder> order_of_axes() {
   const Type<std::size_t> index = one_of(order_names());
-  return {index.takes, [index](Node& node) { return axis_order(order_names()[index.parse(node)]); }};
+  return {index.takes, [index](Node& node) { return axis_order(order_names()[index.parse(node)]); }, index.form};
 }
 
 Type<FluidValue> fluid_value() {
@@ -242,27 +256,32 @@ Type<FluidValue> fluid_value() {
 }
 
 Type<fs::path> input_file(const fs::path& case_folder) {
-  return {"the path of a file, relative to the case", [case_folder](Node& node) {
+  return {"the path of a file, relative to the case",
+          [case_folder](Node& node) {
             fs::path file = locate(node, case_folder);
             if (!is_there(file)) throw InputError("was not found at " + fs::absolute(file).string());
             // The last part stays as it is: a link's own name and folder tell its format and its data file.
             node.text = fs::canonical(fs::absolute(file).parent_path()) / file.filename();
             return file;
-          }};
+          },
+          {FormKind::file}};
 }
 
 Type<std::size_t> one_of(const std::vector<std::string>& names) {
-  return {fmt::format("`{}`", fmt::join(names, names.size() > 2 ? "`, `" : "` or `")), [names](Node& node) {
+  return {fmt::format("`{}`", fmt::join(names, names.size() > 2 ? "`, `" : "` or `")),
+          [names](Node& node) {
             const auto name = std::ranges::find(names, lower_case(node));
             if (name == names.end()) throw InputError("is not one of the choices");
             node.text = *name;
             return static_cast<std::size_t>(name - names.begin());
-          }};
+          },
+          {FormKind::choice, names}};
 }
 
 Type<std::vector<std::size_t>> some_of(const std::vector<std::string>& names, bool may_be_empty) {
   const bool by_letter = std::ranges::all_of(names, [](const std::string& name) { return name.size() == 1; });
-  return {fmt::format("a list of any of `{}`", fmt::join(names, "`, `")), [=, one = one_of(names)](Node& node) {
+  return {fmt::format("a list of any of `{}`", fmt::join(names, "`, `")),
+          [=, one = one_of(names)](Node& node) {
             std::vector<Node> items = node.kind == Kind::list ? node.items : split_words(text_of(node), by_letter);
             if (items.empty() && !may_be_empty) throw InputError("is empty");
             std::vector<std::size_t> chosen;
@@ -272,7 +291,8 @@ Type<std::vector<std::size_t>> some_of(const std::vector<std::string>& names, bo
             }
             node.assign({.kind = Kind::list, .items = std::move(items), .origin = node.origin});
             return chosen;
-          }};
+          },
+          {FormKind::choices, names}};
 }
 
 }  // namespace pumice::value

@@ -13,6 +13,7 @@
 #include "platform/errors.hpp"
 #include "solver/case/tree.hpp"
 #include "solver/case/units.hpp"
+#include "solver/case/value_form.hpp"
 
 namespace pumice::value {
 
@@ -21,6 +22,7 @@ struct Type {
   std::string takes;  // for messages and the reference: "a length (m, cm, mm, um, nm)"
   // Throws an InputError that goes on from the value: "has no unit". It may rewrite the node for the resolved case.
   std::function<T(Node&)> parse;
+  ValueForm form{};
 };
 
 Type<std::string> word();
@@ -62,17 +64,19 @@ Type<std::vector<std::size_t>> some_of(const std::vector<std::string>& names, bo
 template <class Enum>
 Type<Enum> choice(const std::vector<std::string>& names) {
   const Type<std::size_t> index = one_of(names);
-  return {index.takes, [index](Node& node) { return static_cast<Enum>(index.parse(node)); }};
+  return {index.takes, [index](Node& node) { return static_cast<Enum>(index.parse(node)); }, index.form};
 }
 
 template <class Enum>
 Type<std::vector<Enum>> choices(const std::vector<std::string>& names, bool may_be_empty) {
   const Type<std::vector<std::size_t>> indices = some_of(names, may_be_empty);
-  return {indices.takes, [indices](Node& node) {
+  return {indices.takes,
+          [indices](Node& node) {
             std::vector<Enum> chosen;
             for (const std::size_t index : indices.parse(node)) chosen.push_back(static_cast<Enum>(index));
             return chosen;
-          }};
+          },
+          indices.form};
 }
 
 }  // namespace pumice::value

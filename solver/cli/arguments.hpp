@@ -1,10 +1,13 @@
 // The options that several commands share.
 #pragma once
 
+#include <iostream>
 #include <string>
 #include <vector>
 
 #include "platform/threads.hpp"
+#include "solver/case/keys.hpp"
+#include "solver/case/yaml.hpp"
 #include "solver/cli/commands.hpp"
 #include "solver/run/run.hpp"
 
@@ -24,7 +27,31 @@ struct CaseArguments {
         ->allow_extra_args(false);
   }
 
-  [[nodiscard]] Case read() const { return read_case(file, settings); }
+  [[nodiscard]] Case read() const {
+    // A pipe can be read only once.
+    if (std::error_code ignored;
+        std::filesystem::is_regular_file(file, ignored) && read_yaml(file).find(kSweepSection) != nullptr) {
+      std::cerr << "Note: this takes the case without its `sweep` section. `pumice sweep` runs that.\n";
+    }
+    return read_case(file, settings);
+  }
+};
+
+// --output, --overwrite and --quiet.
+struct OutputArguments {
+  std::string folder;
+  bool overwrite = false;
+  bool quiet = false;
+
+  void add_to(CLI::App& command, const char* what_overwrite_does) {
+    command.add_option("--output", folder, "The output folder; CASE.out by default")
+        ->option_text("DIR")
+        ->check([](const std::string& name) { return name.empty() ? "The folder's name is empty" : ""; });
+    command.add_flag("--overwrite", overwrite, what_overwrite_does);
+    command.add_flag("--quiet", quiet, "Show no progress");
+  }
+
+  [[nodiscard]] OutputOptions options() const { return {folder, overwrite}; }
 };
 
 // --backend, --device and --threads.

@@ -1,9 +1,10 @@
-// pumice new and pumice check: print a case, or what it would run, and write nothing.
+// pumice new, schema and check: print a case, its keys, or what it would run, and write nothing.
 #include <unistd.h>
 
 #include <iostream>
 #include <sstream>
 
+#include "solver/case/schema.hpp"
 #include "solver/cli/arguments.hpp"
 #include "solver/cli/exit.hpp"
 
@@ -26,6 +27,16 @@ struct NewArguments {
   std::string study;
   NewCaseOptions options;
 };
+
+// Names the schema for editors, if it lies where the build or an installation puts it.
+std::string schema_line() {
+  std::error_code ignored;
+  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  for (const auto& file : {folder / "case.schema.json", folder.parent_path() / "share/pumice/case.schema.json"}) {
+    if (std::filesystem::exists(file, ignored)) return "# yaml-language-server: $schema=" + file.string() + '\n';
+  }
+  return "";
+}
 
 // The case usually goes into a file, so the lines that need the user are shown as well.
 void print_new_case(const std::string& text) {
@@ -52,7 +63,13 @@ void add_new_command(CLI::App& program) {
   command.callback([arguments] {
     const std::vector<std::string> names = study_names();
     const auto study = static_cast<Study>(std::ranges::find(names, arguments->study) - names.begin());
-    print_new_case(new_case(study, arguments->options));
+    print_new_case(schema_line() + new_case(study, arguments->options));
+  });
+}
+
+void add_schema_command(CLI::App& program) {
+  program.add_subcommand("schema", "Print the JSON Schema of a case, for editors")->callback([] {
+    std::cout << case_schema() << std::flush;
   });
 }
 

@@ -9,9 +9,11 @@ namespace pumice {
 
 void add_new_command(CLI::App& program);
 void add_run_command(CLI::App& program);
+void add_sweep_command(CLI::App& program);
 void add_check_command(CLI::App& program);
 void add_bench_command(CLI::App& program);
 void add_post_command(CLI::App& program);
 void add_devices_command(CLI::App& program);
+void add_schema_command(CLI::App& program);
 
 }  // namespace pumice

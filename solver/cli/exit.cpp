@@ -20,6 +20,7 @@ constexpr int kSignalExitBase = 128;
 struct Interrupted : std::exception {};
 
 std::atomic<bool> signals_wait = false;
+std::atomic<const char*> left_by_signal = "";
 std::atomic<int> waiting_signal = 0;
 std::atomic<std::time_t> waiting_since = 0;
 
@@ -50,7 +51,7 @@ void finish(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const Interrupted&) {
-    fail(kSignalExitBase + waiting_signal, "Interrupted. Nothing was written.");
+    fail(kSignalExitBase + waiting_signal, fmt::format("Interrupted. {}", left_by_signal.load()));
   } catch (const InputError& error) {
     fail(ExitCode::bad_input, error.what());
   } catch (const UnstableError& error) {
@@ -76,7 +77,10 @@ void handle_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-void defer_signals() { signals_wait = true; }
+void defer_signals(const char* what_is_left) {
+  left_by_signal = what_is_left;
+  signals_wait = true;
+}
 
 void throw_if_interrupted() {
   if (waiting_signal != 0) throw Interrupted{};

@@ -26,7 +26,8 @@ enum class ExitCode : std::uint8_t {
 void handle_signals();
 
 // From now on they wait for throw_if_interrupted, so that destructors can clean up. One that is sent again does not.
-void defer_signals();
+// The message then says what is left.
+void defer_signals(const char* what_is_left);
 void throw_if_interrupted();
 
 }  // namespace pumice

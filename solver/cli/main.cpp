@@ -14,10 +14,12 @@ ExitCode run_command_line(int argc, char** argv) {
   program.require_subcommand(0, 1);
   add_new_command(program);
   add_run_command(program);
+  add_sweep_command(program);
   add_check_command(program);
   add_bench_command(program);
   add_post_command(program);
   add_devices_command(program);
+  add_schema_command(program);
 
   try {
     program.parse(argc, argv);

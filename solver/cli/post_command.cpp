@@ -65,7 +65,7 @@ PostJob job_of(PostOperation operation, const PostArguments& arguments) {
     return *backend.get();
   };
   hooks.report = [](const std::string& line) { std::cout << line << '\n'; };
-  hooks.on_writing = defer_signals;
+  hooks.on_writing = [] { defer_signals("Nothing was written."); };
   hooks.on_written = throw_if_interrupted;
   run_post_job(job, hooks);
   finish(ExitCode::success);

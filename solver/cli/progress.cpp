@@ -9,6 +9,10 @@
 #include <cmath>
 #include <cstdio>
 
+#include "platform/stopwatch.hpp"
+#include "solver/cli/exit.hpp"
+#include "solver/output/sheet.hpp"
+
 namespace pumice {
 namespace {
 
@@ -25,13 +29,24 @@ std::string duration(double seconds) {
   return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
 }
 
-}  // namespace
+class ProgressDisplay {
+ public:
+  ProgressDisplay() = default;
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay() {
+    if (on_terminal_) std::fputs(kWipeLine, stderr);
+  }
 
-ProgressDisplay::ProgressDisplay() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+  void show(const RunProgress& progress);
 
-ProgressDisplay::~ProgressDisplay() {
-  if (on_terminal_) std::fputs(kWipeLine, stderr);
-}
+ private:
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  Stopwatch clock_;
+  double unestimated_seconds_ = 0;
+  double next_seconds_ = 0;  // when to show something again
+  std::string stage_;        // the last one shown
+};
 
 void ProgressDisplay::show(const RunProgress& progress) {
   const double seconds = clock_.seconds();
@@ -56,6 +71,25 @@ void ProgressDisplay::show(const RunProgress& progress) {
   const std::string filled(std::lround(done * kBarWidth), '#');
   const std::string bar = fmt::format("[{:.<{}}] {}  {}", filled, kBarWidth, left, progress.state);
   std::fputs((kWipeLine + bar.substr(0, line_width())).c_str(), stderr);
+}
+
+}  // namespace
+
+RunObserver watch_run(bool quiet, const char* what_is_left) {
+  const auto display = std::make_shared<std::optional<ProgressDisplay>>();
+  RunObserver observer;
+  observer.on_start = [=](const DeviceInfo& device) {
+    defer_signals(what_is_left);
+    if (quiet) return;
+    std::fputs(("Running on " + describe(device) + '\n').c_str(), stderr);
+    display->emplace();
+  };
+  observer.on_progress = [=](const RunProgress& progress) {
+    throw_if_interrupted();
+    if (*display) (*display)->show(progress);
+  };
+  observer.on_written = throw_if_interrupted;
+  return observer;
 }
 
 }  // namespace pumice

@@ -1,28 +1,11 @@
 // Progress on stderr: a bar with an estimate on a terminal, and a few plain lines elsewhere.
 #pragma once
 
-#include "platform/stopwatch.hpp"
 #include "solver/run/run.hpp"
 
 namespace pumice {
 
-class ProgressDisplay {
- public:
-  ProgressDisplay();
-  ProgressDisplay(const ProgressDisplay&) = delete;
-  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
-
-  // Wipes the bar.
-  ~ProgressDisplay();
-
-  void show(const RunProgress& progress);
-
- private:
-  bool on_terminal_;
-  Stopwatch clock_;
-  double unestimated_seconds_ = 0;
-  double next_seconds_ = 0;  // when to show something again
-  std::string stage_;        // the last one shown
-};
+// Also stops the run at a signal, with a message that says what is left. The bar is wiped when the observer goes.
+RunObserver watch_run(bool quiet, const char* what_is_left);
 
 }  // namespace pumice

@@ -7,6 +7,7 @@
 
 #include "solver/case/yaml.hpp"
 #include "solver/post/scan.hpp"
+#include "solver/run/held_image.hpp"
 
 namespace pumice {
 namespace {
@@ -27,7 +28,7 @@ double voxel_size_of(const Case& input, const VolumeInfo& info) {
 
 }  // namespace
 
-Sample read_image(const Case& input) {
+Sample read_image(const Case& input, GeometryCache* cache) {
   const Geometry& geometry = input.geometry;
   if (!geometry.fluid_value) {
     throw InputError(
@@ -35,7 +36,7 @@ Sample read_image(const Case& input) {
                     "{{above: N}}.",
                     input.where("geometry.fluid_value"), describe_labels(input)));
   }
-  const auto volume = input.at_key("geometry.image", [&] { return open_volume(geometry.image); });
+  const auto volume = input.at_key("geometry.image", [&] { return open_image(input, cache); });
   const VolumeInfo& info = volume->info();
   if (geometry.image.endian != Endian::little && info.format != "raw") {
     throw InputError(fmt::format("{} only applies to raw files, and {} is {}. Remove it.",

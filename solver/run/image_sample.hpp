@@ -6,6 +6,7 @@
 
 #include "geometry/regions/voxelised.hpp"
 #include "solver/case/case.hpp"
+#include "solver/run/geometry_cache.hpp"
 
 namespace pumice {
 
@@ -19,7 +20,7 @@ struct Sample {
 };
 
 // Throws InputError.
-Sample read_image(const Case& input);
+Sample read_image(const Case& input, GeometryCache* cache = nullptr);
 
 // The labels of the case's image within its crop, and their shares.
 std::string describe_labels(const Case& input);

@@ -5,7 +5,12 @@
 
 namespace pumice {
 
-CaseParticles read_particles(const Case& input) {
+CaseParticles read_particles(const Case& input, GeometryCache* cache) {
+  if (cache != nullptr) {
+    const std::string key = cache_key(
+        input, {"geometry.spheres", "geometry.surface", "geometry.unit", "geometry.columns", "geometry.radius"});
+    return *GeometryCache::keep(cache, key, [&] { return read_particles(input); });
+  }
   const ParticleCase& given = input.particles;
   if (!given.surface.empty()) {
     const auto read = [&] { return bodies_of(read_mesh(given.surface, given.spheres.unit_m)); };

@@ -3,6 +3,7 @@
 
 #include "geometry/regions/bed.hpp"
 #include "solver/case/case.hpp"
+#include "solver/run/geometry_cache.hpp"
 
 namespace pumice {
 
@@ -15,7 +16,7 @@ struct CaseParticles {
 };
 
 // These throw InputError.
-CaseParticles read_particles(const Case& input);
+CaseParticles read_particles(const Case& input, GeometryCache* cache = nullptr);
 BedShape bed_in_box(CaseParticles read, const Case& input, const Periodic& periodic);
 
 }  // namespace pumice

@@ -24,8 +24,8 @@ PendingBackend start_backend(std::optional<BackendKind> kind, int device) {
 }
 
 RunOutcome run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
-                    const RunObserver& observer) {
-  Run run(input, backend, output, observer);
+                    const RunObserver& observer, const RunSharing& sharing) {
+  Run run(input, backend, output, observer, sharing);
   return commands_of(input.study).run(run);
 }
 
@@ -37,7 +37,13 @@ std::string new_case(Study study, const NewCaseOptions& options) { return comman
 
 void Run::end_reading(RunFacts& facts) { facts.seconds.read = clock_.seconds(); }
 
-const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_names) {
+const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_names,
+                               const std::optional<MemoryEstimate>& needed) {
+  if (sharing_->admit) {
+    const Stopwatch queued;
+    lent_ = &sharing_->admit(needed);
+    queued_seconds_ = queued.seconds();
+  }
   facts.device = device_of(backend());
   facts.folder = output_->folder;
   if (facts.folder.empty()) facts.folder = std::filesystem::path(input_->file).replace_extension(".out");
@@ -45,12 +51,12 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
   file_names.insert(file_names.begin(), {kResultName, kCaseName, kReportName, kParaViewScriptName});
   const OutputFolder& folder = folder_.emplace(facts.folder, file_names);
   folder.write(kCaseName, input_->resolved_yaml());
-  facts.seconds.setup = clock_.seconds() - facts.seconds.read;
+  facts.seconds.setup = clock_.seconds() - queued_seconds_ - facts.seconds.read;
   return folder;
 }
 
 void Run::complete(RunFacts& facts) const {
-  facts.seconds.total = clock_.seconds();
+  facts.seconds.total = clock_.seconds() - queued_seconds_;
   facts.peak_host_bytes = peak_host_bytes();
 }
 

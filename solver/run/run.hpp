@@ -45,10 +45,20 @@ struct RunOutcome {
   std::filesystem::path folder{};
 };
 
+class GeometryCache;
+
+// What a run shares with the others of a sweep.
+struct RunSharing {
+  GeometryCache* geometry = nullptr;
+  // Called once the set-up is done, with the memory that the rest takes if that is known. It may wait, and returns the
+  // back end to solve on.
+  std::function<Backend&(const std::optional<MemoryEstimate>&)> admit{};
+};
+
 // A run that does not converge returns too. One that throws leaves the folder as it was, except that an unstable flow
 // leaves what it has found.
 RunOutcome run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
-                    const RunObserver& observer = {});
+                    const RunObserver& observer = {}, const RunSharing& sharing = {});
 
 // Tells what would run, as far as it gets before it throws.
 void check_case(const Case& input, const PendingBackend& backend, std::ostream& sheet);

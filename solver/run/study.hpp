@@ -11,17 +11,21 @@ namespace pumice {
 // A run under way. Its arguments must outlive it. A study calls these in their order.
 class Run {
  public:
-  Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer)
-      : input_(&input), backend_(&backend), output_(&output), observer_(&observer) {}
+  Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer,
+      const RunSharing& sharing)
+      : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {}
 
   [[nodiscard]] const Case& input() const { return *input_; }
   [[nodiscard]] const RunObserver& observer() const { return *observer_; }
-  [[nodiscard]] Backend& backend() const { return *backend_->get(); }
+  [[nodiscard]] Backend& backend() const { return lent_ != nullptr ? *lent_ : *backend_->get(); }
+  [[nodiscard]] GeometryCache* geometry_cache() const { return sharing_->geometry; }  // may be null
 
   void end_reading(RunFacts& facts);
 
-  // Waits for the back end, takes the folder for every run's files and those named, and ends the set-up.
-  const OutputFolder& begin(RunFacts& facts, std::vector<std::string> file_names);
+  // Waits for the back end, takes the folder for every run's files and those named, and ends the set-up. Without
+  // `needed`, a run of a sweep overlaps with no other.
+  const OutputFolder& begin(RunFacts& facts, std::vector<std::string> file_names,
+                            const std::optional<MemoryEstimate>& needed = {});
 
   // Completes the record, writes result.json and the report from it, and puts the files in place. An unstable run has
   // no summary.
@@ -41,7 +45,10 @@ class Run {
   const PendingBackend* backend_;
   const OutputOptions* output_;
   const RunObserver* observer_;
+  const RunSharing* sharing_;
+  Backend* lent_ = nullptr;
   Stopwatch clock_;
+  double queued_seconds_ = 0;  // behind other runs
   std::optional<OutputFolder> folder_;
 };
 

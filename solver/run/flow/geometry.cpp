@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::size_t kMostListed = 40;
 
-CaseGeometry from_image(const Case& input, const Periodic& periodic) {
-  Sample sample = read_image(input);
+CaseGeometry from_image(const Case& input, const Periodic& periodic, GeometryCache* cache) {
+  Sample sample = read_image(input, cache);
   Placement whole = sample.placement;
   for (const Axis axis : kAxes) {
     if (const auto& range = input.geometry.crop[axis]) whole.origin_m[axis] -= range->first * whole.voxel_size_m;
@@ -123,10 +123,12 @@ std::string CaseGeometry::key_for(std::size_t found) const {
   return fmt::format("near: [{}{}]", fmt::join(centre_in(unit, opening.section), suffix + ", "), suffix);
 }
 
-CaseGeometry load_geometry(const Case& input) {
+CaseGeometry load_geometry(const Case& input, GeometryCache* cache) {
   const FlowCase& flow = input.flow;
   if (flow.unit_m) {
-    const auto read = [&] { return flow_geometry(find_lumen(read_mesh(flow.surface, flow.unit_m.value()))); };
+    const auto find = [&] { return find_lumen(read_mesh(flow.surface, flow.unit_m.value())); };
+    const std::string key = cache_key(input, {"geometry.surface", "geometry.unit"});
+    const auto read = [&] { return flow_geometry(cache != nullptr ? *GeometryCache::keep(cache, key, find) : find()); };
     return {flow.surface.filename(),
             input.at_key("geometry.surface", read),
             {*flow.unit_m, input.resolved.find("geometry.unit")->text},
@@ -135,7 +137,7 @@ CaseGeometry load_geometry(const Case& input) {
   Periodic periodic{};
   for (const Axis axis : flow.periodic) periodic[axis] = true;
   CaseGeometry geometry = input.geometry.is_image()
-                              ? from_image(input, periodic)
+                              ? from_image(input, periodic, cache)
                               : input.at_key("geometry.generate", [&] { return from_shape(flow, periodic); });
   const auto [metres, name] = length_unit(std::ranges::max(geometry.flow.high_m - geometry.flow.low_m));
   geometry.unit = {metres, name};

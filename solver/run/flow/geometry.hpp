@@ -3,6 +3,7 @@
 
 #include "solver/case/case.hpp"
 #include "solver/output/flow/record.hpp"
+#include "solver/run/geometry_cache.hpp"
 
 namespace pumice {
 
@@ -22,7 +23,7 @@ struct CaseGeometry {
 };
 
 // These throw InputError.
-CaseGeometry load_geometry(const Case& input);
+CaseGeometry load_geometry(const Case& input, GeometryCache* cache = nullptr);
 
 // For each of the case's openings, the found ones that it names. Only the faces of a generated box may go unnamed.
 std::vector<std::vector<std::size_t>> match_openings(const Case& input, const CaseGeometry& geometry);

@@ -1,7 +1,7 @@
 // From a flow case and its geometry to what the solver takes.
 #include "solver/run/flow/prepare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solver/run/flow/conditions.hpp"
 #include "solver/sampling/stencils.hpp"
@@ -30,6 +30,14 @@ RegionOptions choose_openings(const Case& input, const CaseGeometry& geometry, F
     setup.openings.push_back(condition_of(input, opening, joint.area_m2));
   }
   return options;
+}
+
+std::string region_key(const Case& input, const RegionOptions& options) {
+  std::string key = cache_key(input, {"geometry", "solver.ordering"}) + std::to_string(options.directions);
+  for (const auto& [name, found, extension_m] : options.openings) {
+    key += fmt::format("\n{}\n{}: {}", name, fmt::join(found, " "), extension_m.value_or(-1));
+  }
+  return key;
 }
 
 void check_probes(const Case& input, const PreparedFlow& flow) {
@@ -93,14 +101,14 @@ SimilarityScales scales_of(const Case& input, const CaseGeometry& geometry, cons
 
 }  // namespace
 
-PreparedFlow prepare_flow(const Case& input, const CaseGeometry& geometry) {
+PreparedFlow prepare_flow(const Case& input, const CaseGeometry& geometry, GeometryCache* cache) {
   FlowSetup setup = setup_of(input, geometry);
   std::vector<OpeningFacts> closed;
   const RegionOptions options = choose_openings(input, geometry, setup, closed);
-  PreparedFlow flow{input.at_key("geometry", [&] { return discretise(geometry.flow, options); }),
-                    std::move(setup),
-                    {},
-                    std::move(closed)};
+  const auto kept = GeometryCache::keep(cache, region_key(input, options), [&] {
+    return input.at_key("geometry", [&] { return discretise(geometry.flow, options); });
+  });
+  PreparedFlow flow{kept, *kept, std::move(setup), {}, std::move(closed)};
   const FlowRegion& region = flow.region;
   flow.setup.moving_walls = moving_walls(input, geometry, region);
   check_probes(input, flow);

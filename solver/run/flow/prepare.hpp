@@ -6,13 +6,14 @@
 namespace pumice {
 
 struct PreparedFlow {
-  FlowRegion region;
+  std::shared_ptr<const FlowRegion> kept_region;  // runs may share it
+  const FlowRegion& region;
   FlowSetup setup;
   FlowFacts facts;
   std::vector<OpeningFacts> closed;
 };
 
 // Throws InputError, or ResourceError before it takes the memory.
-PreparedFlow prepare_flow(const Case& input, const CaseGeometry& geometry);
+PreparedFlow prepare_flow(const Case& input, const CaseGeometry& geometry, GeometryCache* cache = nullptr);
 
 }  // namespace pumice

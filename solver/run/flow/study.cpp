@@ -93,13 +93,22 @@ void add_tracer(Run& run, const OutputFolder& folder, const FlowRegion& region, 
   }
 }
 
+MemoryEstimate memory_needed(const Case& input, const FlowFacts& facts, const DeviceInfo& device) {
+  // The last frame and the means, or the frame being written and the next.
+  const std::size_t frame_bytes = FieldWriter::wants_cells(input) ? 2 * facts.cells * sizeof(FlowCell) : 0;
+  const std::size_t device_bytes = device.is_gpu ? facts.plan.device_bytes : 0;
+  return {device_bytes, frame_bytes + facts.plan.device_bytes - device_bytes};
+}
+
 RunOutcome run_flow(Run& run) {
   const Case& input = run.input();
   auto record = FlowRecord();  // with braces, GCC 12 wrongly warns of an uninitialised string
   const PreparedFlow flow = [&] {
-    const CaseGeometry geometry = load_geometry(input);
+    GeometryCache* const cache = run.geometry_cache();
+    const auto geometry =
+        GeometryCache::keep(cache, cache_key(input, {"geometry"}), [&] { return load_geometry(input, cache); });
     run.end_reading(record);
-    return prepare_flow(input, geometry);
+    return prepare_flow(input, *geometry, cache);
   }();
   check_tracer(input, flow.region, flow.setup, flow.facts.plan);
   record.flow = flow.facts;
@@ -108,7 +117,7 @@ RunOutcome run_flow(Run& run) {
   std::vector<std::string> names = FlowCurves::file_names();
   std::ranges::copy(FieldWriter::file_names(input), std::back_inserter(names));
   add_tracer_file_names(input, names);
-  const OutputFolder& folder = run.begin(record, names);
+  const OutputFolder& folder = run.begin(record, names, memory_needed(input, flow.facts, device_of(run.backend())));
 
   FlowCurves curves(folder, flow.facts);
   FieldWriter fields(input, flow.region, folder);
@@ -175,11 +184,9 @@ void check_flow(const Case& input, const PendingBackend& backend, std::ostream& 
         << opening_table(openings, facts.unit, facts.spacing_m).add(plan_lines(facts)) << '\n'
         << slice_picture(flow.region.mask, input.flow.surface.empty() ? Depth::middle : Depth::all)
         << note_lines(facts.notes) << '\n';
-  // The last frame and the means, or the frame being written and the next.
-  const std::size_t frame_bytes = FieldWriter::wants_cells(input) ? 2 * facts.cells * sizeof(FlowCell) : 0;
   const DeviceInfo& device = device_of(*backend.get());
-  const std::size_t device_bytes = device.is_gpu ? facts.plan.device_bytes : 0;
-  check_memory(device, frame_bytes + facts.plan.device_bytes - device_bytes, device_bytes, sheet);
+  const MemoryEstimate needed = memory_needed(input, facts, device);
+  check_memory(device, needed.host_bytes, needed.device_bytes, sheet);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "solver/case/units.hpp"
+#include "solver/run/held_image.hpp"
 
 namespace pumice {
 namespace {
@@ -23,14 +24,14 @@ double in_voxels(const Case& input, const GreyLabel& label, double voxel_size_m)
 
 }  // namespace
 
-std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample) {
+std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample, GeometryCache* cache) {
   const Geometry& geometry = input.geometry;
   std::vector<GreyPhase> phases;
   for (const GreyLabel& label : geometry.grey) {
     const double permeability = in_voxels(input, label, sample.placement.voxel_size_m);
     const auto read = [&](const Crop& crop) {
       return input.at_key("geometry", [&] {
-        return threshold_mask(*open_volume(geometry.image), {{static_cast<double>(label.value)}}, crop);
+        return threshold_mask(*open_image(input, cache), {{static_cast<double>(label.value)}}, crop);
       });
     };
     Mask voxels = read(geometry.crop);

@@ -7,7 +7,7 @@
 namespace pumice {
 
 // Reads them from the image, with its crop and padding, and takes them out of the sample's mask. Throws InputError.
-std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample);
+std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample, GeometryCache* cache);
 
 // Adds the phases to the facts of their pore space.
 void describe_grey_phases(const Case& input, const PoreSpace& pores, SampleFacts& facts);

@@ -18,8 +18,8 @@ Periodic periodic_axes(const Case& input) {
   return {is_periodic, is_periodic, is_periodic};
 }
 
-Sample from_particles(const Case& input) {
-  CaseParticles read = read_particles(input);
+Sample from_particles(const Case& input, GeometryCache* cache) {
+  CaseParticles read = read_particles(input, cache);
   std::string name = read.name;
   const BedShape bed = bed_in_box(std::move(read), input, periodic_axes(input));
   BedVoxels voxels = input.at_key("geometry.spacing", [&] { return bed_voxels(bed, input.particles.spacing_m); });
@@ -75,13 +75,13 @@ void pad(Sample& sample, const Padding& padding) {
 
 }  // namespace
 
-Sample load_sample(const Case& input) {
+Sample load_sample(const Case& input, GeometryCache* cache) {
   const Geometry& geometry = input.geometry;
-  Sample sample = geometry.is_image()          ? read_image(input)
-                  : input.particles.is_given() ? from_particles(input)
+  Sample sample = geometry.is_image()          ? read_image(input, cache)
+                  : input.particles.is_given() ? from_particles(input, cache)
                                                : input.at_key("geometry.generate", [&] { return generate(input); });
   if (!geometry.padding.adds_nothing()) input.at_key("geometry.pad", [&] { pad(sample, geometry.padding); });
-  sample.grey = read_grey_phases(input, sample);
+  sample.grey = read_grey_phases(input, sample, cache);
   return sample;
 }
 
@@ -96,6 +96,18 @@ PreparedSample prepare(Sample sample, const Case& input) {
                              const Cells& cells) { return cut_links(cells, periodic, first_hit); };
   }
   return prepared;
+}
+
+std::shared_ptr<const PreparedSample> prepared_sample(const Case& input, GeometryCache* cache,
+                                                      const std::function<void()>& on_read) {
+  const std::string key =
+      cache_key(input, {"geometry", "permeability.axes", "permeability.boundaries", "solver.ordering"}) +
+      (input.walls == WallModel::exact ? "exact" : "voxels");
+  return GeometryCache::keep(cache, key, [&] {
+    Sample sample = load_sample(input, cache);
+    on_read();
+    return prepare(std::move(sample), input);
+  });
 }
 
 }  // namespace pumice

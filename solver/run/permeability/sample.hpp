@@ -7,7 +7,7 @@
 namespace pumice {
 
 // Reads the image or the particles, or generates the shape. Throws InputError.
-Sample load_sample(const Case& input);
+Sample load_sample(const Case& input, GeometryCache* cache = nullptr);
 
 // A sample whose pores have been sorted and connected.
 struct PreparedSample {
@@ -19,5 +19,9 @@ struct PreparedSample {
 };
 
 PreparedSample prepare(Sample sample, const Case& input);
+
+// Both steps, unless the cache holds their result. `on_read` is called between them.
+std::shared_ptr<const PreparedSample> prepared_sample(const Case& input, GeometryCache* cache,
+                                                      const std::function<void()>& on_read);
 
 }  // namespace pumice

@@ -69,6 +69,12 @@ RunProgress in_words(const PermeabilityRecord& record, const Progress& progress)
           share_done(record, progress)};
 }
 
+MemoryEstimate memory_needed(const Case& input, const PreparedSample& sample, const DeviceInfo& device) {
+  PermeabilityOptions options = input.permeability;
+  options.true_walls = sample.cut_links;
+  return estimate_memory(device, sample.pores, options, !input.fields.empty());
+}
+
 RunOutcome run_permeability(Run& run) {
   const Case& input = run.input();
   PermeabilityRecord record;
@@ -76,14 +82,14 @@ RunOutcome run_permeability(Run& run) {
   record.viscosity_pa_s = input.viscosity_pa_s;
   record.pressure_gradient_pa_m = input.pressure_gradient_pa_m;
 
-  Sample loaded = load_sample(input);
-  run.end_reading(record);
-  const PreparedSample sample = prepare(std::move(loaded), input);
+  const auto kept = prepared_sample(input, run.geometry_cache(), [&] { run.end_reading(record); });
+  const PreparedSample& sample = *kept;
   check_field_output(input, sample.pores.mask().size());
   record.sample = sample.facts;
   record.options.true_walls = sample.cut_links;
   const SubVolumeRun cubes(input, sample);
-  const OutputFolder& folder = run.begin(record, file_names(input));
+  const OutputFolder& folder =
+      run.begin(record, file_names(input), memory_needed(input, sample, device_of(run.backend())));
 
   PermeabilityObserver study;
   study.on_progress = [&](const Progress& progress) {
@@ -137,9 +143,7 @@ void check_permeability(const Case& input, const PendingBackend& backend, std::o
   sheet << connectivity_table(sample.facts) << '\n'
         << slice_picture(sample.pores.mask()) << note_lines(sample.facts.notes) << '\n';
   const DeviceInfo& device = device_of(*backend.get());
-  PermeabilityOptions options = input.permeability;
-  options.true_walls = sample.cut_links;
-  const MemoryEstimate needed = estimate_memory(device, sample.pores, options, !input.fields.empty());
+  const MemoryEstimate needed = memory_needed(input, sample, device);
   check_memory(device, needed.host_bytes, needed.device_bytes, sheet);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "solver/case/schema.hpp"
 #include "tests/solver/case/case_files.hpp"
 
 namespace pumice::test {
@@ -106,8 +107,8 @@ TEST_CASE_FIXTURE(CaseFiles, "the resolved case holds every default, and reads t
   CHECK(read(read(kSlit).resolved_yaml()).resolved_yaml() == read(kSlit).resolved_yaml());
 }
 
-// PUMICE_UPDATE_DOCS=1 build/test_case rewrites the tables.
-TEST_CASE("the reference page lists the keys as they are declared") {
+// PUMICE_UPDATE_DOCS=1 build/test_case rewrites both.
+TEST_CASE("the reference page and the schema list the keys as they are declared") {
   const std::filesystem::path file = source_folder() / "docs/cases.md";
   const std::string marker =
       "<!-- The rest is made from the declarations in solver/case by PUMICE_UPDATE_DOCS=1 build/test_case -->\n";
@@ -115,8 +116,11 @@ TEST_CASE("the reference page lists the keys as they are declared") {
   REQUIRE(page.find(marker) != std::string::npos);
   const std::string expected = page.substr(0, page.find(marker)) + marker + key_reference(Study::permeability) +
                                key_reference(Study::flow) + key_reference(Study::bed);
-  if (std::getenv("PUMICE_UPDATE_DOCS") != nullptr) write_text(file, expected);
-  CHECK(read_text(file) == expected);
+  for (const auto& [path, text] :
+       {std::pair(file, expected), std::pair(source_folder() / "docs/case.schema.json", case_schema())}) {
+    if (std::getenv("PUMICE_UPDATE_DOCS") != nullptr) write_text(path, text);
+    CHECK_MESSAGE((read_text(path) == text), path, " is out of date");
+  }
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
       // Zick and Homsy (1982), at 17 cells a diameter
       {"bed.yaml", {"points/0/apparent_permeability", 2 * std::pow(1.03398e-3 / 2, 2) / (9 * 0.343 * 16.335), 0.02}},
       {"pack.yaml", {"porosity/total", 0.3, 0.01}},
+      {"porosity_sweep.yaml", {"porosity/total", 0.3, 0.02}},
       {"sub_volumes.yaml", {"sub_volumes/sizes/1/porosity/mean", 0.4, 0.01}},
       // Layers in series
       {"filter_wall.yaml", {"permeability/z/m2", 40 / (4 / (5 * 9.869233e-16) + 20 / 0.5e-12), 0.001}},

@@ -1,0 +1,13 @@
+// Times a command of this program as a user waits for it: a process of its own, from its start to its exit.
+#pragma once
+
+#include "solver/bench/bench.hpp"
+
+namespace pumice::bench {
+
+// With the case, the settings and the device of the setup, and then `more`. Throws ResourceError unless it exits with
+// 0.
+double process_seconds(const Setup& setup, const char* command, const std::filesystem::path& folder,
+                       const std::vector<std::string>& more);
+
+}  // namespace pumice::bench
