@@ -59,7 +59,10 @@ std::vector<Line> lines_along(const SweepTable& table, const SweepColumn& x, std
   for (const std::size_t row : rows) {
     if (std::isnan(x.number(row))) continue;
     std::string name;
-    for (const SweepColumn* other : others) name += (name.empty() ? "" : ", ") + other->cells[row];
+    for (const SweepColumn* other : others) {
+      const std::string last_word = other->heading.substr(other->heading.rfind('.') + 1);
+      name += (name.empty() ? "" : ", ") + last_word + ": " + other->cells[row];
+    }
     auto line = std::ranges::find(lines, name, &Line::name);
     if (line == lines.end()) line = lines.insert(line, {name, {}});
     line->rows.push_back(row);
@@ -112,7 +115,6 @@ Plot plot_of(const std::string& label, std::span<const std::size_t> columns, con
     }
   }
   plot.x.logarithmic = x.is_joined && spans_decades(plot.series, &PlotSeries::x);
-  plot.y.logarithmic = spans_decades(plot.series, &PlotSeries::y);
   return plot;
 }
 
@@ -127,8 +129,10 @@ std::vector<Plot> sweep_plots(const SweepTable& table) {
     const bool is_constant = columns.size() == 1 && distinct(first) == 1;
     if (!plots.empty() && (first.heading == x.label || is_constant)) continue;
     const std::size_t together = x.lines.size() > 1 ? 1 : columns.size();
+    const bool is_logarithmic = spans_decades(plot_of("", columns, table, x).series, &PlotSeries::y);
     for (std::size_t i = 0; i < columns.size(); i += together) {
       plots.push_back(plot_of(headline.label, columns.subspan(i, together), table, x));
+      plots.back().y.logarithmic = is_logarithmic;
     }
   }
   if (plots.empty()) plots.push_back({"No run has a result"});

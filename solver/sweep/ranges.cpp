@@ -42,6 +42,10 @@ std::optional<Dimension> dimension_of(const std::string& unit) {
   return std::nullopt;
 }
 
+bool is_unit(const std::string& unit) {
+  return unit == "%" || unit == "voxel" || unit == "voxels" || unit == "diameters" || dimension_of(unit);
+}
+
 std::optional<double> in_unit(const Quantity& quantity, const std::string& unit) {
   if (quantity.unit == unit) return quantity.number;
   const std::optional<Dimension> dimension = dimension_of(unit);
@@ -111,6 +115,9 @@ std::vector<std::string> expand_range(std::string_view text) {
   const TypedQuantity start = typed_quantity(text.substr(0, dots));
   const TypedQuantity end = typed_quantity(text.substr(dots + 2));
   const TypedQuantity& with_unit = start.quantity.unit.empty() ? end : start;
+  if (!with_unit.quantity.unit.empty() && !is_unit(with_unit.quantity.unit)) {
+    throw InputError(fmt::format("has `{}`, which is no unit", with_unit.typed_unit));
+  }
   const auto number_of = [&](const Quantity& quantity) {
     const auto number = quantity.unit.empty() ? quantity.number : in_unit(quantity, with_unit.quantity.unit);
     if (!number) throw InputError("has units that do not go together");
@@ -138,10 +145,8 @@ std::optional<NumberColumn> as_numbers(std::span<const std::string> values) {
   std::ranges::transform(values, quantities.begin(), if_quantity);
   TypedQuantity first{};
   for (const auto& each : quantities) {
-    if (!each || each->quantity.unit.empty() || !first.quantity.unit.empty()) continue;
     // A name such as 100.tif is no quantity.
-    const std::string& unit = each->quantity.unit;
-    if (unit == "%" || unit.starts_with("voxel") || dimension_of(unit)) first = *each;
+    if (each && first.quantity.unit.empty() && is_unit(each->quantity.unit)) first = *each;
   }
   NumberColumn column{first.typed_unit, {}};
   std::size_t known = 0;
