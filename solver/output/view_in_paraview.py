@@ -59,7 +59,7 @@ def show_plain(source: Any, colour: list[float], **properties: Any) -> None:
 
 
 def show_coloured(source: Any, name: str, place: str = "POINTS") -> None:
-    display = pv.Show(source, Ambient=0.3, Diffuse=0.85)
+    display = pv.Show(source, Representation="Surface", Ambient=0.3, Diffuse=0.85)
     pv.ColorBy(display, (place, name))
     display.RescaleTransferFunctionToDataRange(False, True)
     colours = pv.GetColorTransferFunction(name)

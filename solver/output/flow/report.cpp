@@ -76,7 +76,7 @@ std::vector<Plot> measured_plots(const FlowRecord& run) {
   std::vector<Plot> plots;
   const auto add = [&](const std::string& title, const char* label, const std::vector<std::string>& names,
                        const auto& value) {
-    if (names.empty() || run.history.empty()) return;
+    if (names.empty() || run.history.size() < 2) return;
     const std::string some = names.size() > kMostCurves ? fmt::format(": the first {}", kMostCurves) : "";
     Plot& plot = plots.emplace_back(Plot{title + some, {"Time, s"}, {label}});
     for (std::size_t i = 0; i < std::min(names.size(), kMostCurves); ++i) {
@@ -95,7 +95,7 @@ std::vector<Plot> measured_plots(const FlowRecord& run) {
 }
 
 std::vector<Plot> settling_plots(const FlowRecord& run) {
-  if (run.history.empty()) return {};
+  if (run.history.size() < 2) return {};
   const auto energy = [](const FlowMoment& now) { return now.sample.kinetic_energy_j; };
   const auto change = [](const FlowMoment& now) {
     return 100 * now.progress.change.value_or(std::numeric_limits<double>::quiet_NaN());

@@ -61,8 +61,8 @@ void for_each_covered_pixel(const std::array<Vector3, 3>& corners, int columns, 
   if (twice_area == 0) return;
   const auto [left, right] = std::minmax({a[kX], b[kX], c[kX]});
   const auto [top, bottom] = std::minmax({a[kY], b[kY], c[kY]});
-  for (auto row = static_cast<int>(top + 0.5); row + 0.5 <= bottom; ++row) {
-    for (auto column = static_cast<int>(left + 0.5); column + 0.5 <= right; ++column) {
+  for (auto row = std::lround(top); row + 0.5 <= bottom; ++row) {
+    for (auto column = std::lround(left); column + 0.5 <= right; ++column) {
       const Vector3 at{{column + 0.5, row + 0.5, 0}};
       const Vector3 weights =
           1 / twice_area * Vector3{{cross(b - at, c - at)[kZ], cross(c - at, a - at)[kZ], cross(a - at, b - at)[kZ]}};
@@ -108,7 +108,7 @@ std::vector<std::uint8_t> surface_pixels(const Mesh& mesh, const std::vector<Vec
 std::vector<Picture> surface_pictures(const Mesh& mesh, std::span<const float> values, const std::string& title,
                                       const ColourScale& scale) {
   std::optional<Camera> camera = camera_for(mesh);
-  if (!camera) return {};
+  if (!camera || camera->rows < 3 * kSurfaceMargin) return {};
   std::vector<Vector3> normals = point_area_vectors(mesh);
   for (Vector3& normal : normals) normal = length(normal) > 0 ? normalised(normal) : normal;
   const double width_m = camera->columns / camera->pixels_per_m;

@@ -6,7 +6,7 @@
 
 namespace pumice {
 
-// From both sides, looking along the axis that shows most of it. None if it has no area.
+// From both sides, looking along the axis that shows most of it. None if it is a mere line, as in a plane flow.
 std::vector<Picture> surface_pictures(const Mesh& mesh, std::span<const float> values, const std::string& title,
                                       const ColourScale& scale);
 
