@@ -10,8 +10,8 @@ namespace pumice::bench {
 
 const std::vector<Section>& sections() {
   static const std::vector<Section> all{
-      {"kernels", time_kernels}, {"run", time_whole_run}, {"fields", time_fields},
-      {"flow", time_flow},       {"tracer", time_tracer}, {"sweep", time_sweep},
+      {"kernels", time_kernels}, {"run", time_whole_run}, {"fields", time_fields}, {"flow", time_flow},
+      {"tracer", time_tracer},   {"sweep", time_sweep},   {"start", time_start},
   };
   return all;
 }

@@ -42,6 +42,7 @@ Table time_fields(const Setup& setup);
 Table time_flow(const Setup& setup);
 Table time_tracer(const Setup& setup);
 Table time_sweep(const Setup& given);
+Table time_start(const Setup& setup);
 
 struct Section {
   const char* name;

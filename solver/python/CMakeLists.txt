@@ -11,7 +11,7 @@ set(package ${PROJECT_BINARY_DIR}/python/pumice)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(pumice_python NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(pumice_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(pumice_python PRIVATE pumice_run)
+target_link_libraries(pumice_python PRIVATE pumice_sweep)
 target_compile_definitions(pumice_python PRIVATE PUMICE_VERSION="${PROJECT_VERSION}")
 # Another module may bring its own CUDA runtime, and the two must not meet.
 target_link_options(pumice_python PRIVATE LINKER:--exclude-libs,ALL)

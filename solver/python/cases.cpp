@@ -11,17 +11,18 @@
 namespace pumice::python {
 namespace {
 
+// Stands in messages where a file's name and line would.
+constexpr const char* kCall = "the call";
+
 // Text stays text: it is never read as YAML.
 class TreeFromPython {
  public:
-  explicit TreeFromPython(std::string origin) : origin_(std::move(origin)) {}
-
   Node node_of(nb::handle value, std::size_t depth = 0) {
     if (++values_ > kMaxCaseValues || depth > kMaxCaseDepth) {
-      throw InputError(fmt::format("{}: this is too large for a case, which may hold {} values, {} levels deep.",
-                                   origin_, kMaxCaseValues, kMaxCaseDepth));
+      throw InputError(fmt::format("{}: this is too large for a case, which may hold {} values, {} levels deep.", kCall,
+                                   kMaxCaseValues, kMaxCaseDepth));
     }
-    Node node{.origin = origin_};
+    Node node{.origin = kCall};
     if (value.is_none()) return node;
     if (nb::isinstance(value, kinds_.attr("Mapping"))) {
       node.kind = Node::Kind::map;
@@ -41,30 +42,39 @@ class TreeFromPython {
 
  private:
   // As the bytes that a file's name would have.
-  static std::string text_of(nb::handle value) { return nb::cast<std::filesystem::path>(nb::str(value)); }
+  static std::string text_of(nb::handle value) {
+    std::filesystem::path text;
+    if (nb::try_cast(nb::str(value), text)) return text;
+    throw InputError(fmt::format("{}: {} is not text that a case can hold.", kCall, nb::repr(value).c_str()));
+  }
 
   [[nodiscard]] bool is_list(nb::handle value) const {
     return nb::isinstance(value, kinds_.attr("Collection")) && !nb::isinstance<nb::str>(value) &&
            !nb::getattr(value, "ndim", nb::none()).equal(nb::int_(0));
   }
 
-  std::string origin_;
   nb::module_ kinds_ = nb::module_::import_("collections.abc");
   std::size_t values_ = 0;
 };
 
-// Each setting is (key.path, value, origin).
-HeldCase make_case(const std::filesystem::path& file, bool is_on_disk, const nb::list& settings, nb::handle image) {
-  HeldCase held{nullptr, {file, is_on_disk ? read_yaml(file) : Node{}}};
+// Each setting is (key.path, value).
+HeldCase make_case(const std::optional<std::filesystem::path>& file, const nb::list& settings, nb::handle image) {
+  HeldCase held{nullptr, {file.value_or(kCall), file ? read_yaml(*file) : Node{}}};
   for (const nb::handle setting : settings) {
-    TreeFromPython tree(nb::cast<std::string>(setting[2]));
-    held.source.settings.push_back({nb::cast<std::string>(setting[0]), tree.node_of(setting[1])});
+    held.source.settings.push_back({nb::cast<std::string>(setting[0]), TreeFromPython().node_of(setting[1])});
   }
   if (!image.is_none()) {
     held.image = std::make_unique<BorrowedArray>(image);
     held.source.image = &held.image->view();
   }
   return held;
+}
+
+// On one line, as it would be typed after --set.
+nb::str in_flow_style(nb::handle value) {
+  if (value.is_none()) return to_str("null");
+  const std::string list = to_yaml({.kind = Node::Kind::list, .items = {TreeFromPython().node_of(value)}});
+  return to_str(list.substr(1, list.rfind(']') - 1));
 }
 
 Study study_named(const std::string& name) {
@@ -98,7 +108,8 @@ nb::str commented_case(const std::string& study, const std::optional<std::filesy
 
 void bind_cases(nb::module_& module) {
   const nb::class_<HeldCase> held(module, "Case");
-  module.def("make_case", make_case, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("make_case", make_case, nb::arg().none(), nb::arg(), nb::arg().none());
+  module.def("to_yaml", in_flow_style, nb::arg().none());
   module.def("keys", declared_keys);
   module.def("new_case", commented_case, nb::arg(), nb::arg().none(), nb::arg().none());
 }

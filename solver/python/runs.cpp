@@ -1,7 +1,8 @@
-// Runs and checks a case without the GIL, and hands its fields to NumPy.
+// Runs, sweeps and checks a case without the GIL, and hands its fields to NumPy.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <sstream>
 
@@ -9,9 +10,12 @@
 #include "solver/output/vtk/field_store.hpp"
 #include "solver/python/arrays.hpp"
 #include "solver/python/watch.hpp"
+#include "solver/sweep/sweep.hpp"
 
 namespace pumice::python {
 namespace {
+
+using Texts = std::vector<std::string>;
 
 // Each array owns its values, so one that is kept does not hold the rest.
 nb::dict numpy_arrays(std::vector<StoredArray>& arrays) {
@@ -60,18 +64,29 @@ nb::tuple run_held(const HeldCase& held, const Device& device, const std::filesy
   FieldStore store(!writes_fields);
   input.field_layout.store = &store;
   Watch watch(progress);
-  RunObserver observer;
-  observer.on_start = [](const DeviceInfo&) { Watch::check_signals(); };
-  observer.on_progress = [&](const RunProgress& now) { watch.tell(now); };
-  observer.on_written = Watch::check_signals;
   const RunOutcome outcome = [&] {
     const nb::gil_scoped_release released;
-    return run_case(input, device.backend, {folder, overwrite}, observer);
+    return run_case(input, device.backend, {folder, overwrite}, watch.observer());
   }();
   nb::list files;
   for (const WrittenFile& file : read_manifest(folder)) files.append(to_str(file.name));
   return nb::make_tuple(to_str(outcome.summary), files, volumes_of(store), surfaces_of(store),
                         input.geometry.image.order == IndexOrder::xyz);
+}
+
+// Returns the path of the table.
+std::filesystem::path sweep_case(const std::filesystem::path& file, const Texts& settings, const Texts& variations,
+                                 const Texts& pairs, const std::optional<std::filesystem::path>& folder, bool overwrite,
+                                 std::optional<int> jobs, const Device& device, nb::handle progress) {
+  const SweepOptions options{.case_file = file,
+                             .settings = settings,
+                             .variations = variations,
+                             .pairs = pairs,
+                             .output = {folder.value_or(""), overwrite},
+                             .jobs = jobs};
+  Watch watch(progress);
+  const nb::gil_scoped_release released;
+  return run_sweep(options, device.backend, watch.observer()).folder / kSweepTableName;
 }
 
 nb::str check_held(const HeldCase& held, const Device& device) {
@@ -89,7 +104,10 @@ nb::str check_held(const HeldCase& held, const Device& device) {
 }  // namespace
 
 void bind_runs(nb::module_& module) {
-  module.def("run", run_held, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  const nb::arg any;
+  const auto or_none = nb::arg().none();
+  module.def("run", run_held, any, any, any, any, any, or_none);
+  module.def("sweep", sweep_case, any, any, any, any, or_none, any, or_none, any, or_none);
   module.def("check", check_held);
 }
 

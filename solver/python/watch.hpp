@@ -19,6 +19,16 @@ class Watch {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
 
+  // It refers to this.
+  [[nodiscard]] RunObserver observer() {
+    RunObserver made;
+    made.on_start = [](const DeviceInfo&) { check_signals(); };
+    made.on_progress = [this](const RunProgress& progress) { tell(progress); };
+    made.on_written = check_signals;
+    return made;
+  }
+
+ private:
   // Taking the GIL from a busy thread costs milliseconds, which is more than a GPU's step.
   void tell(const RunProgress& progress) {
     constexpr double kIntervalSeconds = 0.1;
@@ -30,7 +40,6 @@ class Watch {
     since_told_.lap();
   }
 
- private:
   nb::handle callback_;
   std::string stage_;
   Stopwatch since_told_;

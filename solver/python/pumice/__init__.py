@@ -13,6 +13,7 @@ from .fields import Surface, Volume
 from .post import filter, median, median_over_time, pad, transpose
 from .result import Record, Result
 from .studies import Progress, bed, check, flow, permeability, run
+from .sweeps import sweep
 
 __version__: str = _core.version
 
@@ -41,5 +42,6 @@ __all__ = [
     "pad",
     "permeability",
     "run",
+    "sweep",
     "transpose",
 ]

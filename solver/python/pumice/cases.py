@@ -4,20 +4,18 @@ import difflib
 import os
 from collections.abc import Mapping
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from .arrays import as_array
+from .arrays import Array, as_array
 from .errors import InputError
 
 Study = Literal["permeability", "flow", "bed"]
 AnyPath = str | os.PathLike[str]
 Settings = Mapping[str, object]
 Image = ArrayLike | AnyPath
-
-_ORIGIN = "the call"  # stands in messages where a file's name and line would
 
 
 class Key(NamedTuple):
@@ -65,19 +63,30 @@ def settings_of(study: Study, keywords: Settings) -> dict[str, object]:
     return {known[name][0]: value for name, value in keywords.items()}
 
 
+def _take_array(changes: dict[str, object], image: Image | None) -> Array | None:
+    """Finds the image if it is an array, and leaves a name in its place."""
+    section = changes.get("geometry")
+    written = dict(section) if isinstance(section, Mapping) else {}
+    given: Any = changes.get("geometry.image", written.get("image")) if image is None else image
+    if given is None or isinstance(given, str | os.PathLike):
+        if image is not None:
+            changes["geometry.image"] = image
+        return None
+    array = as_array(given)
+    if array.ndim == 2:
+        raise InputError('The image has 2 axes. For a flow in a plane, give image[None] and boundaries="periodic".')
+    # A fluid value that was written for another image says nothing of this one.
+    if array.dtype == bool and (written.get("fluid_value") is None or written.get("image", given) is not given):
+        changes.setdefault("geometry.fluid_value", True)
+    if written.pop("image", None) is not None:
+        changes["geometry"] = written
+    changes["geometry.image"] = "array.npy"
+    return array
+
+
 def make_case(case: AnyPath | Settings, settings: Settings | None, image: Image | None) -> _core.Case:
-    changes = dict(settings or {})
-    array = None
-    if isinstance(image, str | os.PathLike):
-        changes["geometry.image"] = image
-    elif image is not None:
-        array = as_array(image)
-        changes["geometry.image"] = "array.npy"
-        written = changes.get("geometry")
-        if array.dtype == bool and not (isinstance(written, Mapping) and "fluid_value" in written):
-            changes.setdefault("geometry.fluid_value", True)
+    changes = {**(case if isinstance(case, Mapping) else {}), **(settings or {})}
+    array = _take_array(changes, image)
     # A section replaces all that is in it, so it goes before its keys.
-    rows = [(path, changes[path], _ORIGIN) for path in sorted(changes, key=lambda path: path.count("."))]
-    if isinstance(case, Mapping):
-        return _core.make_case(_ORIGIN, False, [(path, value, _ORIGIN) for path, value in case.items()] + rows, array)
-    return _core.make_case(case, True, rows, array)
+    rows = [(path, changes[path]) for path in sorted(changes, key=lambda path: path.count("."))]
+    return _core.make_case(None if isinstance(case, Mapping) else case, rows, array)

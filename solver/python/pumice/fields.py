@@ -114,6 +114,9 @@ class FieldByFlow(Mapping[str | int, Array]):
             )
         return self._volumes[label][self._name]
 
+    def __contains__(self, label: object) -> bool:
+        return label in self._volumes
+
     def __iter__(self) -> Iterator[str | int]:
         return iter(self._volumes)
 

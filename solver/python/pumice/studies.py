@@ -95,9 +95,11 @@ def run(
 
 
 def _run_study(study: Study, image: Image | None, keywords: dict[str, Any]) -> Result:
-    options = {name: keywords.pop(name) for name in run.__kwdefaults__ or {} if name in keywords}
+    options: dict[str, Any] = {"image": image} | {
+        name: keywords.pop(name) for name in run.__kwdefaults__ or {} if name in keywords
+    }
     options["set"] = settings_of(study, keywords) | dict(options.get("set") or {})
-    return run({"study": study}, image=image, **options)
+    return run({"study": study}, **options)
 
 
 def permeability(image: Image | None = None, **keywords: Any) -> Result:

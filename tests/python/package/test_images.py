@@ -89,6 +89,18 @@ def test_true_is_fluid_whatever_the_case_file_says_of_its_own_image(rock, tmp_pa
     assert solve(~rock, fluid_value=False).permeability == solve("scan.npy", fluid_value=0).permeability
 
 
+def test_a_dict_may_hold_the_array_and_its_fluid_value(rock):
+    def run(geometry, **options):
+        case = {"study": "permeability", "geometry": {"voxel_size": "2 um", **geometry}, "permeability": {"axes": "z"}}
+        return pumice.run(case, backend="cpu", **options).permeability
+
+    expected = solve(rock).permeability
+    assert run({"image": rock}) == expected
+    assert run({"image": ~rock, "fluid_value": False}) == expected
+    assert run({"fluid_value": False}, image=~rock) == expected
+    assert run({"image": "other.tif", "fluid_value": 0}, image=rock) == expected
+
+
 def test_grey_labels_are_read_from_the_array():
     layers = np.ones((8, 4, 4), "u1")
     layers[4:] = 2

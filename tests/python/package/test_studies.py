@@ -129,6 +129,7 @@ def test_a_notebook_shows_the_answer_and_names_stay_text(rock):
 
 
 def test_check_and_new_tell_what_the_commands_do(cases, build, call):
-    assert pumice.new("flow") == call(build / "pumice", "new", "flow")
+    printed = call(build / "pumice", "new", "flow")
+    assert pumice.new("flow") == printed[printed.index("study: flow") :]
     sheet = call(build / "pumice", "check", cases / "slit.yaml")
     assert pumice.check(cases / "slit.yaml").split("Memory")[0] == sheet.split("Memory")[0]
