@@ -50,6 +50,9 @@ FUNCTION void stream_in_tile(LOCAL storage* tile, struct ThreadLinks* links, u32
     u32 neighbour[kPairs];
     storage sent[kPairs];
     storage arriving[kPairs];
+    // Left unset, these hold their registers from the kernel's start, and a measured pair spills.
+    UNROLL
+    for (int k = 0; CREEPING && k < kPairs; ++k) sent[k] = arriving[k] = 0;
     UNROLL
     for (int k = 0; k < kPairs; ++k) {
       if (k % 2 == 0) KEEP_AS_IS(words[k / 2]);
@@ -122,11 +125,12 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   struct ThreadLinks links;
   load_links(&links, chunk, eight_links, more_links);
   float added[kRounds];
-  struct GroupMedium groups[kRounds];
+  u32 groups[kRounds];
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     const u32 cell = cell_of_round(round);
-    if (measured && kGrouped) groups[round] = load_group(added_density, cell < chunk.cells ? piece[cell] : 0);
+    groups[round] = measured && kGrouped && cell < chunk.cells ? piece[cell] : 0;
+    if (measured && kGrouped) PREFETCH((GLOBAL const struct GroupMedium*)added_density + groups[round]);
     added[round] = measured && !kGrouped && cell < chunk.cells ? added_density[piece[cell]] : -0.0f;
   }
   for (u32 i = THREAD_ID * 4; WALLED && i < chunk.walls; i += GROUP_SIZE * 4) {
@@ -142,11 +146,11 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
     if (cell_of_round(round) >= chunk.cells) continue;
     struct Medium medium = plain_medium(rate_curve);
     medium.added_density = added[round];
-    if (measured && kGrouped) medium = group_medium(groups[round], 0);
+    if (measured && kGrouped) medium = load_medium(added_density, groups[round], 0);
     tally.power += power(collide_in_tile(tile, cell_of_round(round), rates, medium).arrived, rates);
   }
 
-  u32 pieces[kRounds];
+  u32 pieces[kRounds] = {0};
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (measured && cell_of_round(round) < chunk.inner_cells) pieces[round] = piece[cell_of_round(round)];
@@ -156,7 +160,8 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
   UNROLL
   for (int round = 0; round < kRounds; ++round) {
     if (cell_of_round(round) >= chunk.inner_cells) continue;
-    const struct Medium medium = measured && kGrouped ? group_medium(groups[round], 1) : plain_medium(rate_curve);
+    const struct Medium medium =
+        measured && kGrouped ? load_medium(added_density, pieces[round], 1) : plain_medium(rate_curve);
     const struct Collided cell = collide_in_tile(tile, cell_of_round(round), rates, medium);
     if (measured) tally_second_step(&tally, cell, rates, mass + pieces[round], mass_scale);
   }

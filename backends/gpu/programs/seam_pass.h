@@ -38,7 +38,7 @@ FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, GLO
     const u32 position = position_in(batch, lane);
     const u32 own_piece = measured ? piece[position] : 0;
     const struct Medium medium =
-        measured && kGrouped ? group_medium(load_group(added_density, own_piece), 1) : plain_medium(rate_curve);
+        measured && kGrouped ? load_medium(added_density, own_piece, 1) : plain_medium(rate_curve);
     u32 holder[kDirections];
     find_holders(batch, position, far_positions, holder);
     GLOBAL storage* slot[kDirections];

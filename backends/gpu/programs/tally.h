@@ -8,10 +8,10 @@
 // Whether `added_density` holds a GroupMedium for each piece.
 enum { kGrouped = CREEPING == 2 };
 
-FUNCTION struct GroupMedium load_group(GLOBAL const float* RESTRICT added_density, u32 group) {
+FUNCTION struct Medium load_medium(GLOBAL const float* RESTRICT added_density, u32 group, int step) {
   const float4 words = ((GLOBAL const float4*)added_density)[group];
   const struct GroupMedium medium = {{words.x, words.y}, words.z, words.w};
-  return medium;
+  return group_medium(medium, step);
 }
 
 // One thread's share of a PairSums.
