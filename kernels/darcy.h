@@ -83,14 +83,20 @@ ARRAY_KERNEL(read_groups, GLOBAL i64* mass, double mass_unit, GLOBAL const float
   RETURN_SUMS(work, 0);
 }
 
-// The mass that each node gains in a step. Returns the power and the sum of the velocities along the axis.
-ARRAY_KERNEL(darcy_gain, DARCY_OPERATOR, GLOBAL const double* density, GLOBAL const struct GroupState* groups,
-             GLOBAL float* gain) {
+// The density after a step of damped Jacobi.
+FUNCTION double relaxed(double density, const struct NodeFlow flow) {
+  return density + (flow.stiffness > 0 ? 0.85F / flow.stiffness * flow.inflow : 0);
+}
+
+// The mass that each node gains through its faces in a step, and a first step of Jacobi for the grey voxels. Returns
+// the power and the sum of the velocities along the axis.
+ARRAY_KERNEL(darcy_gain, DARCY_OPERATOR, GLOBAL const double* density, GLOBAL float* gain, GLOBAL double* smoothed) {
   double power = 0;
   double velocity = 0;
   FOR_EACH (node) {
     const struct NodeFlow flow = flow_at(node, stencils, resistance, seepage, density);
-    gain[node] = (float)(flow.inflow + (node < seepage.groups ? groups[node].gain : 0));
+    gain[node] = (float)flow.inflow;
+    smoothed[node] = node < seepage.groups ? density[node] : relaxed(density[node], flow);
     power += flow.power;
     velocity += seepage.axis == 0 ? flow.velocity[0] : seepage.axis == 1 ? flow.velocity[1] : flow.velocity[2];
   }
@@ -108,12 +114,34 @@ ARRAY_KERNEL(darcy_cross_flow, DARCY_OPERATOR, GLOBAL const double* density) {
   RETURN_SUMS(sums[(seepage.axis + 1) % 3], sums[(seepage.axis + 2) % 3]);
 }
 
-ARRAY_KERNEL(darcy_correct, GLOBAL const u32* aggregate, GLOBAL const float* correction, GLOBAL const double* density,
-             GLOBAL double* corrected) {
-  FOR_EACH (node) corrected[node] = density[node] + correction[aggregate[node]];
+// The source of the multigrid. update_added_density answers a sudden gain 15 times as strongly as a lasting one, which
+// damps the waves of open fluid. Seepage has no waves, so its gain first passes the inverse of that filter, and then
+// bears a much stronger correction.
+ARRAY_KERNEL(sum_gains, GLOBAL const u32* first_node, GLOBAL const float* face_gain,
+             GLOBAL const struct GroupState* groups, u32 group_count, GLOBAL const float* mobility,
+             GLOBAL float* delayed, GLOBAL float* source) {
+  FOR_EACH (aggregate) {
+    const u32 first = first_node[aggregate];
+    const u32 end = first_node[aggregate + 1];
+    float seeping = 0;
+    float flowing = 0;
+    for (u32 node = first; node < end; ++node) seeping += face_gain[node];
+    if (first < group_count) {
+      for (u32 node = first; node < end; ++node) flowing += groups[node].gain;
+      seeping += (1 - mobility[aggregate]) * flowing;
+      flowing *= mobility[aggregate];
+    }
+    const float filtered = 2.0F / 9 * seeping + delayed[aggregate];
+    delayed[aggregate] = 2.0F / 3 * filtered + 1.0F / 9 * seeping;
+    source[aggregate] = flowing + filtered;
+  }
 }
 
-// A step of damped Jacobi for the grey voxels, and each group's source for the next pair. `impedance` is about how far
+ARRAY_KERNEL(darcy_correct, GLOBAL const u32* aggregate, GLOBAL const float* correction, GLOBAL double* corrected) {
+  FOR_EACH (node) corrected[node] += correction[aggregate[node]];
+}
+
+// A second step of Jacobi for the grey voxels, and each group's source for the next pair. `impedance` is about how far
 // a unit of source raises the density of its cell, and keeps a strong coupling stable.
 ARRAY_KERNEL(darcy_relax, DARCY_OPERATOR, GLOBAL const double* corrected, GLOBAL const u32* aggregate,
              GLOBAL const float* correction, GLOBAL const struct GroupState* groups, float impedance,
@@ -121,7 +149,7 @@ ARRAY_KERNEL(darcy_relax, DARCY_OPERATOR, GLOBAL const double* corrected, GLOBAL
   FOR_EACH (node) {
     const struct NodeFlow flow = flow_at(node, stencils, resistance, seepage, corrected);
     if (node >= seepage.groups) {
-      density[node] = corrected[node] + (flow.stiffness > 0 ? 0.85F / flow.stiffness * flow.inflow : 0);
+      density[node] = relaxed(corrected[node], flow);
       continue;
     }
     density[node] = corrected[node];

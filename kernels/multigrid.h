@@ -87,20 +87,31 @@ ARRAY_KERNEL(multiply_slices, GLOBAL const float* matrix, u32 slices, GLOBAL con
   }
 }
 
-// The same in one step and in double, for a symmetric matrix whose entries differ by more than a float resolves.
-ARRAY_KERNEL(multiply_precisely, GLOBAL const double* matrix, u32 size, GLOBAL const float* vector,
-             GLOBAL float* product) {
-  FOR_EACH (row) {
-    double sum = 0;
-    for (u64 k = 0; k < size; ++k) sum += matrix[k * size + row] * vector[k];
-    product[row] = (float)sum;
-  }
-}
-
 ARRAY_KERNEL(add_slices, GLOBAL const float* parts, u32 slices, GLOBAL float* product) {
   FOR_EACH (row) {
     float sum = 0;
     for (u32 s = 0; s < slices; ++s) sum += parts[row * slices + s];
     product[row] = sum;
+  }
+}
+
+// The same two in double, for a matrix whose entries differ by more than a float resolves.
+ARRAY_KERNEL(multiply_precise_slices, GLOBAL const double* matrix, u32 slices, GLOBAL const float* vector,
+             GLOBAL double* parts) {
+  FOR_EACH (item) {
+    const u32 slice = (u32)item % slices;
+    GLOBAL const double* const row = matrix + (item - slice) * kDenseSlice + slice;
+    double sum = 0;
+    UNROLL
+    for (u64 k = 0; k < kDenseSlice; ++k) sum += row[k * slices] * vector[k * slices + slice];
+    parts[item] = sum;
+  }
+}
+
+ARRAY_KERNEL(add_precise_slices, GLOBAL const double* parts, u32 slices, GLOBAL float* product) {
+  FOR_EACH (row) {
+    double sum = 0;
+    for (u32 s = 0; s < slices; ++s) sum += parts[row * slices + s];
+    product[row] = (float)sum;
   }
 }

@@ -11,7 +11,7 @@ namespace pumice::bench {
 const std::vector<Section>& sections() {
   static const std::vector<Section> all{
       {"kernels", time_kernels}, {"run", time_whole_run}, {"fields", time_fields}, {"flow", time_flow},
-      {"tracer", time_tracer},   {"sweep", time_sweep},   {"start", time_start},
+      {"tracer", time_tracer},   {"sweep", time_sweep},   {"start", time_start},   {"grey", time_grey},
   };
   return all;
 }

@@ -6,7 +6,6 @@
 #include "solver/bench/plain_scheme.hpp"
 #include "solver/bench/sample_case.hpp"
 #include "solver/run/permeability/sample.hpp"
-#include "solver/steady/grey_flow.hpp"
 #include "solver/steady/stokes_flow.hpp"
 
 namespace pumice::bench {
@@ -36,7 +35,6 @@ class KernelBench {
       }
     }
     time_steady_loop();
-    time_grey_voxels();
     return std::move(rows_);
   }
 
@@ -93,21 +91,6 @@ class KernelBench {
     StokesFlow flow(problem_, {.relaxation_time = 1});
     add_row("float32, with sums and correction", median_seconds(backend_, [&] { flow.advance_two_steps(); }) / 2,
             Precision::float32);
-  }
-
-  // The same loop with every pore grey: on the lattice, and below its range.
-  void time_grey_voxels() {
-    problem_.release_lattice();
-    if (setup_.max_chunk_bytes || !fits(150)) return;
-    const PoreSpace& pores = problem_.pores();
-    for (const auto& [name, permeability] :
-         {std::pair{"the same, all grey (Brinkman)", 1.0}, {"the same, all grey (Darcy)", 1e-3}}) {
-      const PoreSpace grey(Mask(pores.mask().size()), pores.boundaries(), Ordering::morton,
-                           {{pores.mask(), 0.5, permeability}});
-      FlowProblem problem(backend_, grey, problem_.axis());
-      GreyFlow flow(problem, {.relaxation_time = 1});
-      add_row(name, median_seconds(backend_, [&] { flow.advance_two_steps(); }) / 2, Precision::float32);
-    }
   }
 
   const Setup& setup_;

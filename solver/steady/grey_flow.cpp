@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::size_t kCellsPerTask = 65536;
 
-// A face's weight in the multigrid, over its true conductance. Thin grey plugs have grown unstable at 0.7.
-constexpr double kFaceWeight = 1.25;
+// A face's weight in the multigrid, over its true conductance. A pair then takes away half of a pore's imbalance.
+constexpr double kFaceWeight = 0.2;
 
 // In voxels squared. Below it, the rounding of a pore's mass in float32 is like the flow that should fill it.
 constexpr double kLeastInFloat32 = 1e-5;
@@ -22,11 +22,18 @@ constexpr double kLeastInFloat32 = 1e-5;
 // Resistances and drags are floats, whatever the lattice stores.
 constexpr double kCoefficientRounding = 0x1p-23;
 
+bool has_phase_below(const PoreSpace& pores, double permeability_voxel2) {
+  return std::ranges::any_of(pores.grey(),
+                             [&](const GreyPhase& phase) { return phase.permeability_voxel2 < permeability_voxel2; });
+}
+
 }  // namespace
 
-bool grey_needs_float64(const PoreSpace& pores) {
-  return std::ranges::any_of(pores.grey(),
-                             [](const GreyPhase& phase) { return phase.permeability_voxel2 < kLeastInFloat32; });
+bool grey_needs_float64(const PoreSpace& pores) { return has_phase_below(pores, kLeastInFloat32); }
+
+// Where tight voxels carry the flow, the flux scatters by about float32's rounding over their permeability.
+bool grey_field_needs_float64(const FlowProblem& problem, double tolerance) {
+  return has_phase_below(problem.pores(), 0x1p-23 / tolerance) && !StillPores(problem.pores(), problem.axis()).empty();
 }
 
 GreyFlow::GreyFlow(FlowProblem& problem, const SolverOptions& options, double gain)
@@ -54,8 +61,9 @@ void GreyFlow::start(std::optional<double> relaxation_time) {
 
   // The finite volumes answer at once at any relaxation time, so their weights undo the correction's strength.
   const double face_weight = kFaceWeight * correction_strength(dynamics_.relaxation_time) * seepage_.fluidity / 3;
-  multigrid_.emplace(backend_, mesh.graph(face_weight), problem_.cells().count(), Contrast::high);
-  multigrid_->anchor(mesh.anchors(face_weight));
+  const HostArray<float> mobilities = mesh.mobilities(dynamics_.viscosity());
+  multigrid_.emplace(backend_, mesh.graph(mobilities, face_weight), problem_.cells().count(), Contrast::high);
+  multigrid_->anchor(mesh.anchors(mobilities, face_weight));
   if (!mesh.groups.empty()) make_lattice(mesh);
   const HostArray<double> density = bring_to_rest(mesh);
   describe_groups(mesh, density);
@@ -64,10 +72,11 @@ void GreyFlow::start(std::optional<double> relaxation_time) {
   resistance_ = Buffer<float>(backend_, mesh.resistance);
   aggregate_ = Buffer<u32>(backend_, mesh.aggregate);
   first_node_ = Buffer<u32>(backend_, mesh.first_node);
+  mobility_ = Buffer<float>(backend_, mobilities);
   node_gain_ = Buffer<float>(backend_, stencils_.size());
   density_ = Buffer<double>(backend_, density);
   corrected_ = Buffer<double>(backend_, density.size());
-  for (Buffer<float>* by_aggregate : {&correction_, &solution_before_}) {
+  for (Buffer<float>* by_aggregate : {&correction_, &solution_before_, &delayed_gain_}) {
     *by_aggregate = Buffer<float>(backend_, first_node_.size() - 1);
     by_aggregate->clear();
   }
@@ -93,9 +102,9 @@ void GreyFlow::describe_groups(const GreyMesh& mesh, std::span<const double> mas
   HostArray<kernels::GroupState> groups(media.size());
   const double tau = dynamics_.relaxation_time;
   parallel_for(media.size(), kCellsPerTask, [&](std::size_t g) {
-    const auto [cells, inverse_permeability] = mesh.groups[g];
+    const auto [cells, inverse_permeability, stretch] = mesh.groups[g];
     const double friction = dynamics_.viscosity() * inverse_permeability;
-    const double stretched = tau + (tau - 0.5) * (brinkman_stretch(inverse_permeability) - 1);
+    const double stretched = 0.5 + (tau - 0.5) * stretch;
     media[g] = {{}, static_cast<float>(friction / (1 + friction / 2)), static_cast<float>(1 / tau - 1 / stretched)};
     groups[g] = {masses[g], 0, cells, 0, 0};
   });
@@ -145,14 +154,15 @@ std::optional<PairEstimate> GreyFlow::advance_two_steps() {
   const auto exchange =
       backend_.sum(kernels::read_groups, groups_.size(), mass_.values, mass_unit(), media_, groups_, density_);
   const auto darcy =
-      backend_.sum(kernels::darcy_gain, nodes, stencils_, resistance_, seepage_, density_, groups_, node_gain_);
+      backend_.sum(kernels::darcy_gain, nodes, stencils_, resistance_, seepage_, density_, node_gain_, corrected_);
 
-  backend_.run(kernels::sum_by_piece, correction_.size(), first_node_, node_gain_, multigrid_->source());
+  backend_.run(kernels::sum_gains, correction_.size(), first_node_, node_gain_, groups_, seepage_.groups, mobility_,
+               delayed_gain_, multigrid_->source());
   const Buffer<float>& solution = multigrid_->cycle();
   const double strength = gain_ * correction_strength(dynamics_.relaxation_time);
   const auto size = backend_.sum(kernels::update_added_density, correction_.size(), multigrid_->source(), solution,
                                  solution_before_, strength, correction_);
-  backend_.run(kernels::darcy_correct, nodes, aggregate_, correction_, density_, corrected_);
+  backend_.run(kernels::darcy_correct, nodes, aggregate_, correction_, corrected_);
   backend_.run(kernels::darcy_relax, nodes, stencils_, resistance_, seepage_, corrected_, aggregate_, correction_,
                groups_, 2 + 2 * dynamics_.relaxation_time, media_, density_);
 

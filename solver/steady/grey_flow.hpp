@@ -39,10 +39,14 @@ class GreyFlow final : public CreepingFlow {
   Buffer<u32> aggregate_;
 
   Buffer<u32> first_node_;  // these by aggregate
-  Buffer<float> correction_, solution_before_;
+  Buffer<float> correction_, solution_before_, delayed_gain_;
+  Buffer<float> mobility_;  // by piece of the lattice
 };
 
 // Whether the tightest voxels would amplify the rounding of float32 too much.
 bool grey_needs_float64(const PoreSpace& pores);
+
+// The same for a field within the tolerance, which asks for more.
+bool grey_field_needs_float64(const FlowProblem& problem, double tolerance);
 
 }  // namespace pumice

@@ -12,12 +12,37 @@ namespace pumice {
 namespace {
 
 constexpr std::size_t kPiecesPerTask = 512;
+constexpr std::size_t kNodesPerTask = 16384;
+
+// In voxels squared. Up to it a Brinkman layer is under a fifth of a voxel thick. The lattice takes over by twice that.
+constexpr double kDarcyPermeability = 1.0 / 32;
+
+// See let_slip. At 1 a wide channel would be exact, and a slit of six voxels 5% slow.
+constexpr float kSlipFactor = 1.5;
+
+// The even relaxation time less 1/2 of a Brinkman cell, over that of open fluid. At the magic parameter 3/16 it makes
+// a flat layer's deficit of flow, and the slip along it, exact at any permeability.
+float brinkman_stretch(double inverse_permeability) { return static_cast<float>(1 + inverse_permeability / 8); }
+
+// Makes those of `voxels` solid that lie in the first so many planes along an axis.
+void remove_first_planes(Mask& mask, const Mask& voxels, Axis axis, int planes) {
+  Int3 end = mask.size();
+  end[axis] = planes;
+  parallel_for(end[kZ], 1, [&](int z) {
+    for (int y = 0; y < end[kY]; ++y) {
+      for (int x = 0; x < end[kX]; x += 64)
+        mask.row(y, z)[x / 64] &= ~(voxels.row(y, z)[x / 64] & ~u64{0} >> std::max(0, x + 64 - end[kX]));
+    }
+  });
+}
 
 // The lattice takes the domain's voxels that are open, or loose enough.
 FlowDomain lattice_domain(const FlowProblem& problem) {
   Mask mask = problem.pores().mask();
   for (const GreyPhase& phase : problem.pores().grey()) {
-    if (is_darcy(phase)) mask.remove(phase.voxels);
+    const Axis axis = problem.axis();
+    const auto planes = static_cast<int>(std::lround(darcy_share(phase) * mask.size()[axis]));
+    if (planes > 0) remove_first_planes(mask, phase.voxels, axis, planes);
   }
   const Cells all(mask, Ordering::morton);
   HostArray<PieceIndex> kept;
@@ -31,20 +56,24 @@ FlowDomain lattice_domain(const FlowProblem& problem) {
 }
 
 // From the centre of a lattice cell to a face with a Darcy voxel. The exchange is a source in the cell, which puts its
-// pressure too high by a viscous stress and too low by part of its drag. This makes layers in series exact.
-float contact_resistance(double inverse_permeability) {
-  return static_cast<float>(0.75 * inverse_permeability - 2 * brinkman_stretch(inverse_permeability));
+// pressure too high by a viscous stress and too low by part of its drag. What passes straight through to another Darcy
+// voxel leaves no source. This makes layers in series exact.
+float contact_resistance(const GreyMesh::Group& group, const kernels::Stencil& faces) {
+  for (int k = 0; k < 6; k += 2) {
+    if (faces.neighbour[k] != WALL_NODE && faces.neighbour[k + 1] != WALL_NODE) return group.inverse_permeability / 2;
+  }
+  return 0.75F * group.inverse_permeability - 2 * group.stretch;
 }
 
-// Calls body(voxels) for each face-connected part of the voxels within each block of 2 x 2 x 2.
+// Calls body(voxels) for each face-connected part of the voxels of a brick.
 template <class Body>
-void for_each_small_part(VoxelBits voxels, const Body& body) {
+void for_each_part(VoxelBits voxels, const Body& body) {
   while (voxels != 0) {
     VoxelBits part = voxels & (~voxels + 1);
     for (VoxelBits before = 0; std::exchange(before, part) != part;) {
       for (const Axis axis : kAxes) {
-        const VoxelBits low = brick_layer(axis, 0) | brick_layer(axis, 2);
-        part |= ((part & low) << kBitStride[axis] | (part & ~low) >> kBitStride[axis]) & voxels;
+        const VoxelBits low = ~brick_layer(axis, kBrickEdge - 1);
+        part |= ((part & low) << kBitStride[axis] | (part >> kBitStride[axis] & low)) & voxels;
       }
     }
     body(part);
@@ -99,6 +128,7 @@ class Builder {
     parallel_for(cells_.pieces().size(), kPiecesPerTask, [&](std::size_t p) {
       for_each_cell(cells_.pieces()[p], [&](CellIndex cell, const Int3& voxel) { join(cell, voxel); });
     });
+    parallel_for(mesh_.groups.size(), kNodesPerTask, [&](std::size_t group) { let_slip(group); });
     estimate_pore_area();
   }
 
@@ -139,7 +169,7 @@ class Builder {
     const Piece& piece = lattice_.pieces()[p];
     VoxelBits open = piece.voxels;
     for (const GreyPhase& phase : problem_.pores().grey()) {
-      if (is_darcy(phase)) continue;
+      if (darcy_share(phase) == 1) continue;
       const VoxelBits voxels = open & brick_of(phase.voxels, piece.origin);
       split(voxels, 1 / phase.permeability_voxel2);
       open ^= voxels;
@@ -151,10 +181,11 @@ class Builder {
   template <class Body>
   void for_each_darcy_aggregate(std::size_t p, const Body& body) const {
     const Piece& piece = cells_.pieces()[p];
+    const VoxelBits off_lattice = piece.voxels & ~lattice_.brick(piece.origin).voxels;
     for (const GreyPhase& phase : problem_.pores().grey()) {
-      if (!is_darcy(phase)) continue;
-      for_each_small_part(piece.voxels & brick_of(phase.voxels, piece.origin),
-                          [&](VoxelBits part) { body(part, phase.permeability_voxel2); });
+      if (darcy_share(phase) == 0) continue;
+      for_each_part(off_lattice & brick_of(phase.voxels, piece.origin),
+                    [&](VoxelBits part) { body(part, phase.permeability_voxel2); });
     }
   }
 
@@ -165,8 +196,8 @@ class Builder {
     for_each_group(p, [&](VoxelBits voxels, double inverse_permeability) {
       for_each_bit(voxels,
                    [&](int bit) { mesh_.group_of_cell[piece.cell(bit)] = mesh_.node_of_cell[whole.cell(bit)] = node; });
-      mesh_.groups[node] = {static_cast<float>(std::popcount(voxels)), static_cast<float>(inverse_permeability)};
-      mesh_.resistance[node] = contact_resistance(inverse_permeability);
+      mesh_.groups[node] = {static_cast<float>(std::popcount(voxels)), static_cast<float>(inverse_permeability),
+                            brinkman_stretch(inverse_permeability)};
       std::ranges::fill(mesh_.stencils[node].neighbour, WALL_NODE);
       mesh_.aggregate[node++] = p;
     });
@@ -185,11 +216,15 @@ class Builder {
     });
   }
 
-  // Enters the faces that have a Darcy voxel on at least one side.
+  // Of a Darcy voxel: the thickness of a Brinkman layer, and the slip length.
+  [[nodiscard]] float root_permeability(u32 node) const { return std::sqrt(0.5F / mesh_.resistance[node]); }
+
+  // Enters the faces that have a Darcy voxel on at least one side. A solid wall takes a Brinkman layer from one.
   void join(CellIndex cell, const Int3& voxel) {
     const u32 node = mesh_.node_of_cell[cell];
     const bool on_lattice = node < mesh_.groups.size();
     if (on_lattice && mesh_.groups[node].cells > 1) return;
+    const float layer = on_lattice ? 0 : root_permeability(node);
     for (int k = 0; k < 6; ++k) {
       const Int3 next = beside(voxel, k);
       if (on_lattice && lattice_.contains(next)) continue;
@@ -197,8 +232,22 @@ class Builder {
         mesh_.stencils[node].neighbour[k] = mesh_.node_of_cell[other];
       } else if (!on_lattice && is_end(next)) {
         mesh_.stencils[node].neighbour[k] = END_NODE;
+      } else if (!on_lattice) {
+        mesh_.resistance[node] /= 1 - layer;
       }
     }
+  }
+
+  // Fluid slips along a grey wall by the root of its permeability, but the lattice sees a Darcy voxel as a no-slip
+  // wall. A thinner fluid in the cell beside it gives the same velocity one voxel out.
+  void let_slip(std::size_t node) {
+    GreyMesh::Group& group = mesh_.groups[node];
+    float slip = 0;
+    for (const u32 other : mesh_.stencils[node].neighbour) {
+      if (other != WALL_NODE) slip += kSlipFactor * root_permeability(other);
+    }
+    group.stretch /= 1 + slip * group.stretch;
+    mesh_.resistance[node] = contact_resistance(group, mesh_.stencils[node]);
   }
 
   // As for a slit of the same surface, beside the mean drag.
@@ -232,6 +281,10 @@ void for_each_face(const GreyMesh& mesh, std::size_t aggregate, const Body& body
 
 }  // namespace
 
+double darcy_share(const GreyPhase& phase) {
+  return std::clamp(std::log2(2 * kDarcyPermeability / phase.permeability_voxel2), 0.0, 1.0);
+}
+
 GreyMesh::GreyMesh(const FlowProblem& problem)
     : lattice(lattice_domain(problem)),
       links(problem.boundaries() == Boundaries::periodic ? periodic_links(lattice.cells)
@@ -239,11 +292,22 @@ GreyMesh::GreyMesh(const FlowProblem& problem)
   Builder(problem, *this).build();
 }
 
-Graph GreyMesh::graph(double face_weight) const {
+HostArray<float> GreyMesh::mobilities(double viscosity) const {
+  HostArray<float> values(lattice.cells.pieces().size());
+  parallel_for(values.size(), kNodesPerTask, [&](std::size_t p) {
+    const std::span own = std::span(groups).subspan(first_node[p], first_node[p + 1] - first_node[p]);
+    const double friction = viscosity * std::ranges::min(own, {}, &Group::inverse_permeability).inverse_permeability;
+    values[p] = static_cast<float>(1 / std::clamp(1.5 * friction, 1.0, 8.0));
+  });
+  return values;
+}
+
+Graph GreyMesh::graph(std::span<const float> mobilities, double face_weight) const {
   const Graph pieces = finest_graph(lattice, links);
   return build_graph(first_node.size() - 1, [&](u32 own, RowBuilder& row) {
     if (own < pieces.node_count()) {
-      for (const Edge& edge : pieces.row(own)) row.add_new(edge.to, edge.weight);
+      for (const Edge& edge : pieces.row(own))
+        row.add_new(edge.to, edge.weight * std::max(mobilities[own], mobilities[edge.to]));
     }
     for_each_face(*this, own, [&](u32 other, float conductance) {
       if (other != END_NODE && aggregate[other] != own)
@@ -252,9 +316,10 @@ Graph GreyMesh::graph(double face_weight) const {
   });
 }
 
-HostArray<float> GreyMesh::anchors(double face_weight) const {
+HostArray<float> GreyMesh::anchors(std::span<const float> mobilities, double face_weight) const {
   HostArray<float> anchors = anchors_of(first_node.size() - 1, links);
   parallel_for(anchors.size(), 8 * kPiecesPerTask, [&](std::size_t own) {
+    if (own < mobilities.size()) anchors[own] *= mobilities[own];
     for_each_face(*this, own, [&](u32 other, float conductance) {
       if (other == END_NODE) anchors[own] += static_cast<float>(face_weight * conductance);
     });

@@ -6,30 +6,27 @@
 
 namespace pumice {
 
-// Below this permeability, in voxels squared, a Brinkman layer is thinner than a fifth of a voxel, and a voxel obeys
-// Darcy's law alone.
-inline constexpr double kDarcyPermeability = 1.0 / 32;
-inline bool is_darcy(const GreyPhase& phase) { return phase.permeability_voxel2 < kDarcyPermeability; }
-
-// The even relaxation time less 1/2 of a Brinkman cell, over that of open fluid. At the magic parameter 3/16 it cancels
-// the viscosity that the drag adds on the lattice.
-constexpr double brinkman_stretch(double inverse_permeability) {
-  return (8 + 2 * inverse_permeability) / (8 + inverse_permeability);
-}
+// A phase obeys Darcy's law alone in this share of the box's planes along the axis: all if it is tight, and none if it
+// is loose. Each rule has errors of its own, so changing all voxels at once would make the result step.
+double darcy_share(const GreyPhase& phase);
 
 // The nodes are the lattice's groups and then the Darcy voxels, both in the order of their aggregates. The aggregates
-// are the lattice's pieces, and then the connected Darcy voxels of one phase in each block of 2 x 2 x 2.
+// are the lattice's pieces, and then the connected Darcy voxels of one phase in each brick.
 struct GreyMesh {
   explicit GreyMesh(const FlowProblem& problem);
 
   struct Group {
     float cells;
     float inverse_permeability;  // 0 in open fluid
+    float stretch;               // of the even relaxation time less 1/2
   };
 
-  // The aggregates, joined by the lattice's links and by the faces' conductances times `face_weight`.
-  [[nodiscard]] Graph graph(double face_weight) const;
-  [[nodiscard]] HostArray<float> anchors(double face_weight) const;
+  // For each piece of the lattice: 1, or less if drag holds back all its cells, as it does in a Darcy voxel.
+  [[nodiscard]] HostArray<float> mobilities(double viscosity) const;
+
+  // The aggregates, joined by the lattice's links times the mobility, and the faces' conductances times `face_weight`.
+  [[nodiscard]] Graph graph(std::span<const float> mobilities, double face_weight) const;
+  [[nodiscard]] HostArray<float> anchors(std::span<const float> mobilities, double face_weight) const;
 
   FlowDomain lattice;
   std::vector<IrregularLink> links;

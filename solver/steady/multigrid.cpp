@@ -43,12 +43,12 @@ Multigrid::Multigrid(Backend& backend, Graph graph, std::size_t cells, Contrast 
     level.first_child = Buffer<u32>(backend, coarse.first_child);
     level.children = Buffer<u32>(backend, coarse.children);
   }
+  const std::size_t parts = coarsest_.node_count() * slices_of(coarsest_.node_count());
   if (contrast == Contrast::high) {
-    precise_inverse_ = Buffer<double>(backend, coarsest_.node_count() * coarsest_.node_count());
-    return;
+    precise_inverse_ = {{backend, parts * kernels::kDenseSlice}, {backend, parts}};
+  } else {
+    inverse_ = {{backend, parts * kernels::kDenseSlice}, {backend, parts}};
   }
-  inverse_parts_ = Buffer<float>(backend, coarsest_.node_count() * slices_of(coarsest_.node_count()));
-  inverse_ = Buffer<float>(backend, inverse_parts_.size() * kernels::kDenseSlice);
 }
 
 void Multigrid::anchor(std::span<const float> finest_anchors) {
@@ -65,10 +65,10 @@ void Multigrid::anchor(std::span<const float> finest_anchors) {
   if (last.nodes == 0) return;
   std::vector<float> anchors(last.nodes);
   last.anchor.read(anchors);
-  if (precise_inverse_.size() > 0) {
-    precise_inverse_.write(dense_inverse<double>(coarsest_, anchors, last.nodes));
+  if (precise_inverse_.matrix.size() > 0) {
+    precise_inverse_.matrix.write(dense_inverse<double>(coarsest_, anchors, last.source.size()));
   } else {
-    inverse_.write(dense_inverse<float>(coarsest_, anchors, last.source.size()));
+    inverse_.matrix.write(dense_inverse<float>(coarsest_, anchors, last.source.size()));
   }
 }
 
@@ -86,14 +86,17 @@ void Multigrid::smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoo
 
 void Multigrid::finish_cycle(std::size_t depth) {
   Level& level = levels_[depth];
-  if (depth + 1 == levels_.size() && precise_inverse_.size() > 0) {
-    backend_.run(kernels::multiply_precisely, level.nodes, precise_inverse_, level.nodes, level.source, level.x);
-    return;
-  }
   if (depth + 1 == levels_.size()) {
-    const u32 slices = slices_of(level.nodes);
-    backend_.run(kernels::multiply_slices, inverse_parts_.size(), inverse_, slices, level.source, inverse_parts_);
-    backend_.run(kernels::add_slices, level.nodes, inverse_parts_, slices, level.x);
+    const auto solve = [&](auto& inverse, const auto& multiply, const auto& add) {
+      const u32 slices = slices_of(level.nodes);
+      backend_.run(multiply, inverse.parts.size(), inverse.matrix, slices, level.source, inverse.parts);
+      backend_.run(add, level.nodes, inverse.parts, slices, level.x);
+    };
+    if (precise_inverse_.matrix.size() > 0) {
+      solve(precise_inverse_, kernels::multiply_precise_slices, kernels::add_precise_slices);
+    } else {
+      solve(inverse_, kernels::multiply_slices, kernels::add_slices);
+    }
     return;
   }
   Level& coarse = levels_[depth + 1];

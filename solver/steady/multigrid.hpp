@@ -35,6 +35,12 @@ class Multigrid {
     Buffer<u32> first_child, children;  // in the level before
   };
 
+  template <class Real>
+  struct DenseInverse {
+    Buffer<Real> matrix;
+    Buffer<Real> parts;  // of its product with the source
+  };
+
   // Improves a level's x, which must have been smoothed once.
   void finish_cycle(std::size_t depth);
   void smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoothed);
@@ -42,9 +48,8 @@ class Multigrid {
   Backend& backend_;
   std::vector<Level> levels_;
   Graph coarsest_;
-  Buffer<float> inverse_;  // of the coarsest level
-  Buffer<float> inverse_parts_;
-  Buffer<double> precise_inverse_;  // in their place, for a high contrast
+  DenseInverse<float> inverse_;           // of the coarsest level
+  DenseInverse<double> precise_inverse_;  // in its place, for a high contrast
 };
 
 }  // namespace pumice

@@ -153,6 +153,10 @@ class Attempt {
 SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const SteadyGoal& goal,
                              const SteadyHooks& hooks) {
   if (grey_needs_float64(problem.pores())) options.precision = Precision::float64;
+  if (options.precision == Precision::float32 && goal.field && grey_field_needs_float64(problem, goal.tolerance) &&
+      hooks.float64_fits()) {
+    options.precision = Precision::float64;
+  }
   SteadyFlow result;
   for (double gain = hooks.first_gain;;) {
     result.flow.reset();

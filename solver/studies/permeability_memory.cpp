@@ -16,10 +16,11 @@ double face_cells(const PoreSpace& pores, double cells) {
 }
 
 // The share of the fluid that obeys Darcy's law, and is not on the lattice.
-double darcy_share(const PoreSpace& pores) {
-  std::size_t count = 0;
-  for (const GreyPhase& phase : pores.grey()) count += is_darcy(phase) ? phase.voxels.fluid_count() : 0;
-  return static_cast<double>(count) / static_cast<double>(pores.fluid_count());
+double darcy_fraction(const PoreSpace& pores) {
+  double count = 0;
+  for (const GreyPhase& phase : pores.grey())
+    count += darcy_share(phase) * static_cast<double>(phase.voxels.fluid_count());
+  return count / static_cast<double>(pores.fluid_count());
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
                                                           : device.backend == BackendKind::cuda ? 27
                                                                                                 : 32);
   const Precision precision = grey_needs_float64(pores) ? Precision::float64 : options.solver.precision;
-  const double darcy = darcy_share(pores) * cells;
+  const double darcy = darcy_fraction(pores) * cells;
   // At most every other lattice cell touches a Darcy voxel, and is a node with a group of its own.
   const double groups = pores.grey().empty() ? 0 : 2 * pieces + std::min(darcy, (cells - darcy) / 2);
   const double lattice = (static_cast<double>(kDirections * storage_bytes(precision)) + tables) * (cells - darcy) +

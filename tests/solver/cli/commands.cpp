@@ -24,10 +24,11 @@ TEST_CASE_FIXTURE(Shell, "bench measures a case beside its baselines, and leaves
   write_rock(duct_along_y());
   const auto before = snapshot(folder.path());
   const Outcome outcome =
-      pumice("bench rock.yaml --backend cpu --mirror 40 --only kernels,run --json", "export TMPDIR=$PWD;");
+      pumice("bench rock.yaml --backend cpu --mirror 40 --only kernels,run,grey --json", "export TMPDIR=$PWD;");
   CHECK(outcome.exit == 0);
   check_mentions(outcome.out,
                  {"40 x 40 x 40", "device copy", "src[adjacency[i]]", "MFLUPS", "bytes_per_cell", "process_s"});
+  check_mentions(outcome.out, {"half grey (Darcy)", "percent_of_open"});
   CHECK(snapshot(folder.path()) == before);
 }
 

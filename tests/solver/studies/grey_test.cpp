@@ -73,21 +73,54 @@ void check_convergence(const std::string& name, const PoreSpace& pores) {
 
 TEST_CASE("a grey channel has Brinkman's mean velocity") {
   constexpr int kHalf = 16;
-  for (const double k : {256.0, 2.56, 0.3, 0.04, 0.01, 1e-6}) {
+  for (const double k : {256.0, 2.56, 0.3, 0.07, 0.04, 0.03, 0.01, 1e-6}) {
     CAPTURE(k);
     const PoreSpace pores = sample_of({2 * kHalf + 1, 1, 4}, Boundaries::periodic, {k},
                                       [](const Int3& at) { return at[kX] < 2 * kHalf ? 1 : kSolid; });
     const double layers = kHalf / std::sqrt(k);
     const double mean = k * (1 - std::tanh(layers) / layers);
-    CHECK(relative_error(permeability(pores), mean * 2 * kHalf / (2 * kHalf + 1)) < 0.01);
+    CHECK(relative_error(permeability(pores), mean * 2 * kHalf / (2 * kHalf + 1)) < (k == 0.04 ? 0.01 : 1e-3));
   }
+}
+
+TEST_CASE("open fluid slips along a grey wall by the root of its permeability") {
+  constexpr int kWidth = 16;  // of the slit, and of the grey between two slits
+  for (const auto [k, limit] : {std::array{1.0, 0.01}, {0.07, 0.005}, {0.045, 0.02}, {0.03, 0.025}, {0.003, 0.01}}) {
+    CAPTURE(k);
+    const PoreSpace pores = sample_of({2 * kWidth, 1, 8}, Boundaries::periodic, {k},
+                                      [](const Int3& at) { return at[kX] < kWidth ? kOpen : 1; });
+    // Poiseuille's flow, the slip, and Darcy's flow with its two Brinkman layers. Without the slip 0.03 is 6% low.
+    const double flow = kWidth * (kWidth * kWidth / 12.0 + k + std::sqrt(k) * kWidth / 2) + 2 * k * kWidth;
+    CHECK(relative_error(permeability(pores), flow / (2 * kWidth)) < limit);
+  }
+}
+
+TEST_CASE("the permeability rises smoothly from Darcy's rule to Brinkman's") {
+  const Mask open = random_pack({16, 16, 16}, 4, 0.25, 1);
+  const auto pack = [&](double k) {
+    return sample_of(open.size(), Boundaries::sealed, {k}, [&](const Int3& at) { return open.fluid(at) ? kOpen : 1; });
+  };
+  // In theory a sample's permeability rises with that of its grey voxels, and at most in proportion. The two
+  // rules differ by 10% here, so each of the 16 planes may add 1% as it changes its rule.
+  const double factor = std::exp2(1.0 / 16);
+  double before = permeability(pack(1.0 / 36));
+  for (int step = 1; step <= 22; ++step) {
+    const double k = std::pow(factor, step) / 36;
+    CAPTURE(k);
+    const double now = permeability(pack(k));
+    CHECK(now > before);
+    CHECK(now < 1.01 * factor * before);
+    before = now;
+  }
+  for (const double k : {1.0 / 32, 1.0 / 16})
+    CHECK(relative_error(permeability(pack(0.9999 * k)), permeability(pack(1.0001 * k))) < 1e-3);
 }
 
 TEST_CASE("layers in series add their resistances") {
   const auto layer = [](int inside, int outside) {
     return [=](const Int3& at) { return at[kZ] >= 9 && at[kZ] < 18 ? inside : outside; };
   };
-  for (const double k : {1.0, 0.03, 1e-6, 1e-10}) {
+  for (const double k : {1.0, 0.05, 0.03, 1e-6, 1e-10}) {
     CAPTURE(k);
     CHECK(relative_error(permeability(sample_of({4, 4, 32}, Boundaries::periodic, {k}, layer(1, kOpen))), k * 32 / 9) <
           1e-3);
@@ -97,7 +130,11 @@ TEST_CASE("layers in series add their resistances") {
     const PoreSpace pores = sample_of({4, 4, 32}, Boundaries::periodic, {loose, tight}, layer(2, 1));
     CHECK(relative_error(permeability(pores), 32 / (23 / loose + 9 / tight)) < 1e-3);
   }
-  // Side walls take nothing from a tight layer.
+  // The same with one loose voxel between tight ones.
+  const auto stripes = [](const Int3& at) { return 1 + at[kZ] % 2; };
+  CHECK(relative_error(permeability(sample_of({4, 4, 8}, Boundaries::periodic, {0.1, 0.02}, stripes)), 2.0 / 60) <
+        1e-3);
+  // Side walls take next to nothing from a tight layer.
   CHECK(relative_error(permeability(sample_of({8, 8, 32}, Boundaries::sealed, {1e-6}, layer(1, kOpen))), 32e-6 / 9) <
         1e-3);
 }
@@ -167,6 +204,21 @@ TEST_CASE("the field carries the permeability's flux through open and grey voxel
   const AxisResult result = solve(pores, {}, fastest_backend(), observer);
   CHECK(result.field_errors.value().flux < 1e-3);
   CHECK(relative_error(flux / (16 * 16 * 16), result.permeability_voxel2) < 1e-3);
+}
+
+TEST_CASE("fields in tight walls and in grey rock converge within 500 steps") {
+  PermeabilityObserver observer;
+  observer.on_field = [](Axis, const Cells&, const FlowField&) {};
+  const auto coated_wall = [](const Int3& at) { return at[kZ] < 8 || at[kZ] >= 32 ? kOpen : at[kZ] < 12 ? 1 : 2; };
+  const Mask rock = random_pack({32, 32, 32}, 7, 0.5, 2);
+  for (const double k : {2e-5, 1e-3, 0.05, 0.07}) {
+    CAPTURE(k);
+    for (const PoreSpace& pores : {sample_of({16, 16, 40}, Boundaries::sealed, {k, 5e-3}, coated_wall),
+                                   sample_of(rock.size(), Boundaries::sealed, {k},
+                                             [&](const Int3& at) { return rock.fluid(at) ? 1 : kSolid; })}) {
+      CHECK(solve(pores, {}, fastest_backend(), observer).steps <= kMostSteps / 2);
+    }
+  }
 }
 
 TEST_CASE("large grey samples converge within 1,000 steps" * doctest::skip(data_missing() || !long_tests_wanted())) {
