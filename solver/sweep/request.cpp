@@ -61,8 +61,8 @@ Variation begin_variation(const std::string& path, const std::string& origin, St
 
 std::vector<std::string> words_of(const Node& node) {
   if (node.kind == Kind::scalar) return split_at_commas(node.text, node.origin);
-  std::vector<std::string> words;
-  for (const Node& item : node.items) words.push_back(item.text);
+  std::vector<std::string> words(node.items.size());
+  std::ranges::transform(node.items, words.begin(), &Node::text);
   if (node.kind != Kind::list || std::ranges::count(words, "") > 0) {
     throw InputError(fmt::format("{}: {} is not a list of names. Write it as [one, two].", node.origin, quote(node)));
   }
@@ -133,11 +133,12 @@ SweepRequest read_request(const SweepOptions& options) {
   }
   // No run needs the section, which may be long.
   std::erase_if(source.written.items, [](const Node& item) { return item.key == kSweepSection; });
-  std::vector<std::string> fixed;
-  for (const Setting& setting : source.settings) fixed.push_back(setting.path);
-  std::erase_if(request.variations, [&](const Variation& each) { return std::ranges::count(fixed, each.path) > 0; });
+  const auto is_fixed = [&](const std::string& path) {
+    return std::ranges::count(source.settings, path, &Setting::path) > 0;
+  };
+  std::erase_if(request.variations, [&](const Variation& each) { return is_fixed(each.path); });
   for (PairedKeys& pair : request.pairs) {
-    std::erase_if(pair.paths, [&](const std::string& path) { return std::ranges::count(fixed, path) > 0; });
+    std::erase_if(pair.paths, is_fixed);
   }
 
   std::vector<Variation> typed_variations;

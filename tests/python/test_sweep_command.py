@@ -34,7 +34,9 @@ def table(folder="out"):
 
 
 def sweep(*words, case="rock.yaml", code=0, backend="cpu"):
-    done = subprocess.run(command("sweep", case, "--output", "out", *words, backend=backend), capture_output=True, check=False)
+    done = subprocess.run(
+        command("sweep", case, "--output", "out", *words, backend=backend), capture_output=True, check=False
+    )
     assert done.returncode == code, done.stderr
     return table()
 
@@ -83,7 +85,13 @@ def test_runs_at_the_same_time_give_the_digits_of_a_single_run():
 
 
 def test_a_flow_follows_poiseuille_in_each_row():
-    rows = sweep("--vary", "openings.inlet.flow=0.02 mL/s,0.04 mL/s", "--set", "geometry.spacing=0.2 mm", case=ROOT / "cases/tilted_pipe.yaml")
+    rows = sweep(
+        "--vary",
+        "openings.inlet.flow=0.02 mL/s,0.04 mL/s",
+        "--set",
+        "geometry.spacing=0.2 mm",
+        case=ROOT / "cases/tilted_pipe.yaml",
+    )
     assert column(rows, "result.openings.inlet.flow") == pytest.approx([2e-8, 4e-8], rel=1e-3)
     expected = [128 * 3.5e-3 * 6e-3 * flow / (math.pi * 2e-3**4) for flow in (2e-8, 4e-8)]
     assert column(rows, "openings.inlet.pressure") == pytest.approx(expected, rel=0.05)
@@ -145,9 +153,20 @@ def test_a_result_that_was_edited_or_replaced_is_not_taken():
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_sweep_keeps_what_had_finished(stop):
     # The second run would take minutes.
-    words = ["--set", "solver.accelerate=false", "--set", "geometry.generate.porosity=90 %", "--set", "sweep=null", "--jobs", 1]
+    words = [
+        "--set",
+        "solver.accelerate=false",
+        "--set",
+        "geometry.generate.porosity=90 %",
+        "--set",
+        "sweep=null",
+        "--jobs",
+        1,
+    ]
     case = ROOT / "cases/porosity_sweep.yaml"
-    with subprocess.Popen(command("sweep", case, "--output", "out", *words, "--vary", "geometry.generate.size=16,200")) as process:
+    with subprocess.Popen(
+        command("sweep", case, "--output", "out", *words, "--vary", "geometry.generate.size=16,200")
+    ) as process:
         while not result_times() and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(stop)
