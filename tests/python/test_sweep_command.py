@@ -97,6 +97,15 @@ def test_a_flow_follows_poiseuille_in_each_row():
     assert column(rows, "openings.inlet.pressure") == pytest.approx(expected, rel=0.05)
 
 
+def test_an_unstable_flow_marks_its_row_and_is_not_run_again():
+    words = ["--vary", "openings.inlet.flow=1 L/s,0.1 mL/s", "--set", "openings.inlet.profile=plug"]
+    words += ["--set", "geometry.spacing=0.25 mm", "--set", "time.until=20 ms"]
+    rows = sweep(*words, case=ROOT / "cases/tilted_pipe.yaml", code=4)
+    assert [row["status"] for row in rows] == ["unstable", "finished"]
+    assert "spacing" in rows[0]["message"]
+    assert sweep(*words, case=ROOT / "cases/tilted_pipe.yaml", code=4) == rows
+
+
 def test_a_creeping_bed_has_a_gradient_in_proportion_to_the_viscosity():
     rows = sweep("--vary", "fluid.viscosity=1..2 cP", "--set", "bed.velocities=0.1 mm/s", case=ROOT / "cases/bed.yaml")
     thin, thick = column(rows, "points.0.pressure_gradient")
