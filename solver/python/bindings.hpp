@@ -3,7 +3,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <string_view>
+#include <string>
 
 #include "solver/run/run.hpp"
 
@@ -16,7 +16,7 @@ struct Device {
 };
 
 // Bytes that are not UTF-8, as in a file's name, are replaced.
-inline nb::str to_str(std::string_view text) {
+inline nb::str to_str(const std::string& text) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 

@@ -98,7 +98,7 @@ nb::str check_held(const HeldCase& held, const Device& device) {
     // What was found so far, such as a surface's openings, is what mends the case.
     throw InputError(error.what() + (sheet.view().empty() ? "" : "\n\n" + sheet.str()));
   }
-  return to_str(sheet.view());
+  return to_str(sheet.str());
 }
 
 }  // namespace

@@ -36,8 +36,10 @@ std::vector<StoredArray> gathered(std::span<const CellArray> arrays, std::size_t
 
 }  // namespace
 
-bool FieldStore::keeps(const std::filesystem::path& stem) const {
-  return replaces_files_ || stem.parent_path().filename() != "frames";
+bool FieldStore::keeps(const std::filesystem::path& stem, std::size_t tuples) const {
+  constexpr std::size_t kAmpleBytesPerTuple = 128;
+  if (replaces_files_) return true;
+  return stem.parent_path().filename() != "frames" && tuples * kAmpleBytesPerTuple < available_host_bytes();
 }
 
 void FieldStore::keep(StoredVolume volume, HostArray<std::size_t> voxels) {
@@ -49,7 +51,7 @@ void FieldStore::keep(StoredVolume volume, HostArray<std::size_t> voxels) {
 
 void FieldStore::add(const std::filesystem::path& stem, const Cells& cells, std::span<const CellArray> arrays,
                      const Placement& placement) {
-  if (!keeps(stem)) return;
+  if (!keeps(stem, cells.count())) return;
   HostArray<std::size_t> voxels = room_for<std::size_t>(cells.count());
   parallel_for(cells.pieces().size(), 1024, [&, box = cells.box()](std::size_t piece) {
     for_each_cell(cells.pieces()[piece],
@@ -61,13 +63,13 @@ void FieldStore::add(const std::filesystem::path& stem, const Cells& cells, std:
 
 void FieldStore::add(const std::filesystem::path& stem, const Int3& box, HostArray<std::size_t> voxels,
                      std::span<const CellArray> arrays, const Placement& placement) {
-  if (!keeps(stem)) return;
+  if (!keeps(stem, voxels.size())) return;
   std::vector<StoredArray> stored = gathered(arrays, voxels.size(), [&](std::size_t i) { return voxels[i]; });
   keep({stem.filename(), box, placement, {}, std::move(stored)}, std::move(voxels));
 }
 
 void FieldStore::add(const std::filesystem::path& stem, const Mesh& mesh, std::span<const PointArray> arrays) {
-  if (!keeps(stem)) return;
+  if (!keeps(stem, mesh.points.size())) return;
   std::vector<CellArray> views;
   views.reserve(arrays.size());
   for (const PointArray& array : arrays) views.push_back({array.name, array.values, array.components, array.stride});

@@ -39,7 +39,7 @@ struct StoredSurface {
 // Threads may add at once. Adding throws ResourceError if memory runs out.
 class FieldStore {
  public:
-  // Beside files, it leaves the frames of a series to them.
+  // Beside files, it leaves to them the frames of a series, and whatever would leave the run short of memory.
   explicit FieldStore(bool replaces_files) : replaces_files_(replaces_files) {}
 
   [[nodiscard]] bool replaces_files() const { return replaces_files_; }
@@ -57,7 +57,7 @@ class FieldStore {
   std::vector<StoredSurface> surfaces;
 
  private:
-  [[nodiscard]] bool keeps(const std::filesystem::path& stem) const;
+  [[nodiscard]] bool keeps(const std::filesystem::path& stem, std::size_t tuples) const;
   void keep(StoredVolume volume, HostArray<std::size_t> voxels);
 
   bool replaces_files_;
