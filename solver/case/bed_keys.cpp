@@ -66,7 +66,9 @@ void add_bed_keys(KeyList& keys, Case& target) {
            "Any other is averaged until its 95% confidence interval is within this much either way.")
       .otherwise("0.5 %");
   add_flow_precision_key(keys, options.precision);
-  add_lattice_speed_key(keys, options.peak_lattice_speed);
+  keys.add("solver.peak_lattice_speed", options.peak_lattice_speed, number(0.001, 0.3),
+           "In cells a step; it sets the time step. The mean speed in the pores stays under a sixth of it.")
+      .otherwise("0.2");
   keys.add("solver.max_steps", options.max_steps, integer(2, 1'000'000'000'000'000),
            "For each velocity. One that reaches it is marked as not converged.")
       .otherwise("2000000");
@@ -75,6 +77,7 @@ void add_bed_keys(KeyList& keys, Case& target) {
            "Written for each velocity, for ParaView; means over time if it is unsteady. `[]` writes none.")
       .otherwise("[velocity, pressure]");
   add_layout_key(keys, target);
+  add_tracer_keys(keys, target.tracer);
 }
 
 void complete_bed_case(Case& read) {
@@ -82,6 +85,7 @@ void complete_bed_case(Case& read) {
     throw InputError(read.where("bed") +
                      " needs either `velocities` or `reynolds`, such as `velocities: [1 mm/s, 10 mm/s]`.");
   }
+  if (read.bed.tube.diameter_m == 0) refuse_tracer_feed(read, "put the bed in a `tube`");
   if (read.bed.tube.diameter_m > 0 && read.particles.wrap) {
     throw InputError(read.where("geometry.wrap") + ": nothing wraps in a tube. Remove it.");
   }
