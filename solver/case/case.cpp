@@ -58,7 +58,9 @@ class KeyReader {
       if (written->kind == Node::Kind::nothing) fail(key, fmt::format("has no value. It takes {}.", key.takes));
       parse(key, *written);
     } else if (!key.default_yaml.empty()) {
-      parse(key, parse_yaml(key.default_yaml, ""));
+      Node value = parse_yaml(key.default_yaml, "");
+      value.is_default = true;
+      parse(key, value);
     } else if (key.required && holds(*key.required)) {
       fail(key, fmt::format("is missing. It takes {}.", key.takes));
     }

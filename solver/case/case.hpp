@@ -80,6 +80,7 @@ struct Case {
   std::vector<Field> fields;
   FieldTarget field_layout;
   FieldSteps field_steps;
+  double checkpoint_interval_s = 0;
   FlowCase flow;
   TracerCase tracer;
   BedCase bed;

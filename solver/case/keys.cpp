@@ -104,6 +104,9 @@ Key study_key(Case& target) {
 std::vector<Key> declare_keys(Case& target, const Node* written) {
   KeyList keys(written);
   keys_of(target.study).add(keys, target);
+  keys.add("output.checkpoint_every", target.checkpoint_interval_s, quantity(Dimension::time),
+           "By the clock on the wall. See [checkpoints](checkpoints.md).")
+      .otherwise("10 min");
   return keys.take();
 }
 

@@ -17,6 +17,7 @@ struct Node {
   std::string key{};          // of an item in a map
   std::string origin{};       // for messages: "rock.yaml, line 4"
   bool from_command_line = false;
+  bool is_default = false;
 
   // The node at a path such as "geometry.crop.x", or null.
   [[nodiscard]] const Node* find(std::string_view path) const;

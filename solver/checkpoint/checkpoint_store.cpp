@@ -44,7 +44,8 @@ void CheckpointStore::save(const std::vector<Part>& parts) {
   const fs::path partial = fs::path(file_) += ".partial";
   try {
     CheckpointWriter writer(backend_, partial);
-    for (const auto& [name, keep] : parts) {
+    // From the inside out, so that the outermost parts see the files that the others have completed.
+    for (const auto& [name, keep] : parts | std::views::reverse) {
       writer.begin_section(name);
       keep(writer);
     }

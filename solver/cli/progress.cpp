@@ -85,10 +85,12 @@ RunObserver watch_run(bool quiet, const char* what_is_left) {
     display->emplace();
   };
   observer.on_progress = [=](const RunProgress& progress) {
-    throw_if_interrupted();
     if (*display) (*display)->show(progress);
   };
-  observer.on_written = throw_if_interrupted;
+  observer.on_safe_point = throw_if_interrupted;
+  observer.on_notice = [=](const std::string& text) {
+    std::fputs(((*display && isatty(STDERR_FILENO) != 0 ? kWipeLine : "") + text + '\n').c_str(), stderr);
+  };
   return observer;
 }
 

@@ -12,13 +12,16 @@ struct RunArguments {
   CaseArguments input;
   DeviceArguments device;
   OutputArguments output;
+  bool resume = false;
 };
 
 [[noreturn]] void run(const RunArguments& arguments) {
   const Case input = arguments.input.read();
   const PendingBackend backend = arguments.device.start();
-  const RunOutcome outcome =
-      run_case(input, backend, arguments.output.options(), watch_run(arguments.output.quiet, "Nothing was written."));
+  OutputOptions output = arguments.output.options();
+  output.resuming = arguments.resume ? Resuming::now : Resuming::later;
+  const RunObserver observer = watch_run(arguments.output.quiet, "The same command with --resume goes on from here.");
+  const RunOutcome outcome = run_case(input, backend, output, observer);
   std::cout << outcome.summary;
   finish(outcome.status == Status::not_converged ? ExitCode::not_converged : ExitCode::success);
 }
@@ -31,6 +34,7 @@ void add_run_command(CLI::App& program) {
   arguments->input.add_to(command);
   arguments->output.add_to(command, "Replace earlier results, which otherwise move to earlier/N");
   arguments->device.add_to(command);
+  command.add_flag("--resume", arguments->resume, "Go on from the checkpoint in the output folder, if there is one");
   command.callback([arguments] { run(*arguments); });
 }
 

@@ -24,7 +24,13 @@ struct SweepArguments {
   const PendingBackend backend = arguments.device.start();
   const char* const what_is_left = "Finished runs are kept, and the same command goes on from them.";
   defer_signals(what_is_left);
-  const SweepOutcome outcome = run_sweep(options, backend, watch_run(arguments.output.quiet, what_is_left));
+  RunObserver observer = watch_run(arguments.output.quiet, what_is_left);
+  observer.on_progress = [show = observer.on_progress](const RunProgress& progress) {
+    throw_if_interrupted();
+    show(progress);
+  };
+  observer.on_written = throw_if_interrupted;
+  const SweepOutcome outcome = run_sweep(options, backend, observer);
   std::cout << outcome.summary << std::flush;
   for (const SweepRow& row : outcome.rows) {
     if (row.failure) finish(row.failure);

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <ranges>
 #include <set>
+#include <sstream>
 
 #include "platform/errors.hpp"
 #include "solver/output/manifest.hpp"
@@ -90,18 +91,41 @@ std::vector<std::string> taken_names(const fs::path& folder, const fs::path& nam
   return names;
 }
 
+void write_file(const fs::path& file, std::string_view text, const fs::path& name_to_tell) {
+  std::ofstream out(file, std::ios::binary);
+  out << text;
+  out.close();
+  if (!out) cannot_write(name_to_tell, std::strerror(errno));
+}
+
 }  // namespace
+
+std::string file_text(const fs::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+bool holds_interruption(const fs::path& folder) {
+  return file_text(folder / kResultName).find(R"("status": "interrupted")") != std::string::npos;
+}
 
 void cannot_write(const fs::path& path, std::string_view cause) {
   throw ResourceError(
       fmt::format("Cannot write {}: {}. Free some space, or name another folder with --output.", path.string(), cause));
 }
 
-OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string>& names)
+OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string>& names, Unfinished unfinished)
     : folder_(folder), lock_(folder), staging_(folder / ".pumice-staging") {
   require_free(names);
   std::error_code error;
-  fs::remove_all(staging_, error);  // what a killed run left
+  if (!is_taken(checkpoint()) || unfinished == Unfinished::dropped) {
+    fs::remove(checkpoint(), error);
+    fs::remove_all(staging_, error);
+  } else if (unfinished == Unfinished::set_aside) {
+    fs::create_directories(set_aside_.emplace(next_earlier(folder_)), error);
+    if (!error) fs::rename(staging_, *set_aside_ / staging_.filename(), error);
+  }
   if (!error) fs::create_directories(staged(""), error);
   for (const fs::path name : names) {
     if (!error) fs::create_directory(staged(name.parent_path()), error);
@@ -111,14 +135,23 @@ OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string
 
 OutputFolder::~OutputFolder() {
   std::error_code ignored;
-  fs::remove_all(staging_, ignored);
+  if (!fs::exists(checkpoint(), ignored)) fs::remove_all(staging_, ignored);
 }
 
 void OutputFolder::write(const std::string& name, std::string_view text) const {
-  std::ofstream out(staged(name), std::ios::binary);
-  out << text;
-  out.close();
-  if (!out) cannot_write(folder_ / name, std::strerror(errno));
+  write_file(staged(name), text, folder_ / name);
+}
+
+std::vector<std::string> OutputFolder::staged_names() const { return names_with_result_last(staged("")); }
+
+void OutputFolder::keep_only(const std::vector<std::string>& names) const {
+  std::set<std::string> wanted(names.begin(), names.end());
+  for (const std::string& name : staged_names()) {
+    if (wanted.erase(name) == 0) fs::remove(staged(name));
+  }
+  if (wanted.empty()) return;
+  throw InputError(fmt::format("The checkpoint needs {}, which is missing. Restore it, or run without --resume.",
+                               staged(*wanted.begin()).string()));
 }
 
 void OutputFolder::require_free(const std::vector<std::string>& names) const {
@@ -142,16 +175,27 @@ void OutputFolder::require_free(const std::vector<std::string>& names) const {
   if (!ours.empty() && is_taken(folder_ / kEarlier) && !fs::is_directory(folder_ / kEarlier)) refuse(kEarlier);
 }
 
+void OutputFolder::commit_interruption(std::span<const std::pair<std::string, std::string>> texts) {
+  const fs::path fresh = staging_ / "interruption";
+  fs::remove_all(fresh);
+  fs::create_directory(fresh);
+  for (const auto& [name, text] : texts) write_file(fresh / name, text, folder_ / name);
+  put_in_place(fresh, false);
+}
+
+std::optional<fs::path> OutputFolder::commit(bool overwrite) { return put_in_place(staged(""), overwrite); }
+
 // Even if the process is killed between two renames, the folder holds files of one run only, and its manifest.
-std::optional<fs::path> OutputFolder::commit(bool overwrite) try {
-  const fs::path fresh = staging_ / "new";
+std::optional<fs::path> OutputFolder::put_in_place(const fs::path& fresh, bool overwrite) try {
+  overwrite |= holds_interruption(folder_);
   const fs::path replaced = staging_ / "old";
   const fs::path earlier = next_earlier(folder_);
   const std::vector<std::string> names = names_with_result_last(fresh);
   require_free(names);
-  write(kManifestName, make_manifest(fresh, names));
+  write_file(fresh / kManifestName, make_manifest(fresh, names), folder_ / kManifestName);
 
   Moves moves;
+  if (fresh == staged("") && is_taken(checkpoint())) moves.move(checkpoint().filename(), staging_, replaced);
   bool any_kept = false;
   const std::vector<WrittenFile> old_files = read_manifest(folder_);
   for (const WrittenFile& file : old_files | std::views::reverse) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,15 +18,25 @@ inline constexpr const char* kResultName = "result.json";
 // Throws ResourceError.
 [[noreturn]] void cannot_write(const std::filesystem::path& path, std::string_view cause);
 
+// Empty if it cannot be read.
+std::string file_text(const std::filesystem::path& file);
+
+// Whether its result.json is only that of an interrupted run.
+bool holds_interruption(const std::filesystem::path& folder);
+
+// What becomes of a checkpoint that an earlier run has left in the folder, with the files that it had staged.
+enum class Unfinished : std::uint8_t { set_aside, resumed, dropped };
+
 class OutputFolder {
  public:
   // `names` are the files that the run may write, at most one folder down, with * for any text. Throws InputError if a
   // file of the user's has one of them, and ResourceError if the folder cannot be written or is in use.
-  OutputFolder(const std::filesystem::path& folder, const std::vector<std::string>& names);
+  OutputFolder(const std::filesystem::path& folder, const std::vector<std::string>& names,
+               Unfinished unfinished = Unfinished::set_aside);
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
 
-  // Drops whatever was not committed.
+  // Drops whatever was not committed, unless there is a checkpoint.
   ~OutputFolder();
 
   // Where to write a file that is to appear under this name.
@@ -33,16 +44,31 @@ class OutputFolder {
 
   void write(const std::string& name, std::string_view text) const;
 
+  [[nodiscard]] std::filesystem::path checkpoint() const { return staging_ / "checkpoint"; }
+
+  // Where an unfinished run was set aside, if one was.
+  [[nodiscard]] const std::optional<std::filesystem::path>& set_aside() const { return set_aside_; }
+
+  [[nodiscard]] std::vector<std::string> staged_names() const;
+
+  // Removes the other staged files. Throws InputError if one of these is missing.
+  void keep_only(const std::vector<std::string>& names) const;
+
+  // Commits these texts alone, by their names, and leaves the staged files. The next commit replaces them.
+  void commit_interruption(std::span<const std::pair<std::string, std::string>> texts);
+
   // Puts the staged files in place. An earlier run's files move to earlier/N, which is returned. With `overwrite` they
   // are deleted instead, except those that were edited. If it throws, the folder is as it was.
   std::optional<std::filesystem::path> commit(bool overwrite);
 
  private:
+  std::optional<std::filesystem::path> put_in_place(const std::filesystem::path& fresh, bool overwrite);
   void require_free(const std::vector<std::string>& names) const;
 
   std::filesystem::path folder_;
   FolderLock lock_;
   std::filesystem::path staging_;
+  std::optional<std::filesystem::path> set_aside_;
 };
 
 }  // namespace pumice

@@ -9,10 +9,11 @@
 
 namespace pumice {
 
-enum class Status : std::uint8_t { converged, finished, not_converged, unstable };
+enum class Status : std::uint8_t { converged, finished, not_converged, unstable, interrupted };
 
 constexpr const char* status_name(Status status) {
-  return std::array{"converged", "finished", "not_converged", "unstable"}[static_cast<std::size_t>(status)];
+  return std::array{"converged", "finished", "not_converged", "unstable",
+                    "interrupted"}[static_cast<std::size_t>(status)];
 }
 
 struct Seconds {

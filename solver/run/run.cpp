@@ -3,8 +3,10 @@
 
 #include <ostream>
 
+#include "solver/output/interrupted.hpp"
 #include "solver/output/sheet.hpp"
 #include "solver/output/viewing.hpp"
+#include "solver/run/run_checkpoints.hpp"
 #include "solver/run/study.hpp"
 
 namespace pumice {
@@ -17,6 +19,11 @@ StudyCommands commands_of(Study study) {
   return kStudies.at(static_cast<std::size_t>(study))();
 }
 
+Unfinished fate_of_unfinished(const OutputOptions& output) {
+  if (output.resuming == Resuming::now) return Unfinished::resumed;
+  return output.overwrite ? Unfinished::dropped : Unfinished::set_aside;
+}
+
 }  // namespace
 
 PendingBackend start_backend(std::optional<BackendKind> kind, int device) {
@@ -26,7 +33,12 @@ PendingBackend start_backend(std::optional<BackendKind> kind, int device) {
 RunOutcome run_case(const Case& input, const PendingBackend& backend, const OutputOptions& output,
                     const RunObserver& observer, const RunSharing& sharing) {
   Run run(input, backend, output, observer, sharing);
-  return commands_of(input.study).run(run);
+  try {
+    return commands_of(input.study).run(run);
+  } catch (...) {
+    run.mark_if_interrupted();
+    throw;
+  }
 }
 
 void check_case(const Case& input, const PendingBackend& backend, std::ostream& sheet) {
@@ -34,6 +46,14 @@ void check_case(const Case& input, const PendingBackend& backend, std::ostream& 
 }
 
 std::string new_case(Study study, const NewCaseOptions& options) { return commands_of(study).new_case(options); }
+
+Run::Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer,
+         const RunSharing& sharing)
+    : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {}
+
+Run::~Run() = default;
+
+Checkpoints* Run::checkpoints() const { return checkpoints_ ? &checkpoints_->store() : nullptr; }
 
 void Run::end_reading(RunFacts& facts) { facts.seconds.read = clock_.seconds(); }
 
@@ -49,7 +69,17 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
   if (facts.folder.empty()) facts.folder = std::filesystem::path(input_->file).replace_extension(".out");
   observer_->on_start(facts.device);
   file_names.insert(file_names.begin(), {kResultName, kCaseName, kReportName, kParaViewScriptName});
-  const OutputFolder& folder = folder_.emplace(facts.folder, file_names);
+  const OutputFolder& folder = folder_.emplace(facts.folder, file_names, fate_of_unfinished(*output_));
+  if (const auto& place = folder.set_aside()) {
+    observer_->on_notice("An unfinished run was moved to " + place->string() + ". Resume it with that as --output.");
+  }
+  if (output_->resuming != Resuming::never) {
+    checkpoints_ = std::make_unique<RunCheckpoints>(backend(), *input_, folder, facts.folder, *observer_);
+  }
+  if (output_->resuming == Resuming::now) {
+    observer_->on_notice(checkpoints_->has_resumed() ? "Resuming from the checkpoint"
+                                                     : "There is no checkpoint, so the run starts from the beginning");
+  }
   folder.write(kCaseName, input_->resolved_yaml());
   facts.seconds.setup = clock_.seconds() - queued_seconds_ - facts.seconds.read;
   return folder;
@@ -60,11 +90,22 @@ void Run::complete(RunFacts& facts) const {
   facts.peak_host_bytes = peak_host_bytes();
 }
 
+void Run::mark_if_interrupted() {
+  if (!checkpoints_ || !checkpoints_->store().has_stopped()) return;
+  RunFacts facts{device_of(backend())};
+  complete(facts);
+  const std::string study = study_names().at(static_cast<std::size_t>(input_->study));
+  const std::array<std::pair<std::string, std::string>, 2> texts{
+      {{kCaseName, input_->resolved_yaml()}, {kResultName, interrupted_json(study, facts)}}};
+  folder_.value().commit_interruption(texts);
+}
+
 RunOutcome Run::commit(RunFacts& facts, Status status, std::string result, Report report) {
   OutputFolder& folder = folder_.value();
   folder.write(kResultName, result);
   std::string html = write_views(folder, std::move(report), input_->resolved_yaml());
   observer_->on_written();
+  if (checkpoints_) checkpoints_->prepare_to_drop();
   // What is left of a failed run is no reason to delete a good one.
   facts.earlier_folder = folder.commit(output_->overwrite && status != Status::unstable);
   return {status, "", std::move(result), std::move(html), facts.folder};

@@ -17,9 +17,13 @@ using PendingBackend = std::shared_future<std::shared_ptr<Backend>>;
 
 PendingBackend start_backend(std::optional<BackendKind> kind, int device);
 
+// `later` takes checkpoints. `now` does too, and goes on from the one in the folder if there is one.
+enum class Resuming : std::uint8_t { never, later, now };
+
 struct OutputOptions {
   std::filesystem::path folder;  // if empty, the case's path with the ending .out
   bool overwrite = false;
+  Resuming resuming = Resuming::never;
 };
 
 struct RunProgress {
@@ -28,13 +32,16 @@ struct RunProgress {
   std::optional<double> share_done;  // an estimate, of the time since the last progress that had none
 };
 
-// Any of these may throw to stop the run, which then leaves nothing behind.
+// Any of these may throw to stop the run, which then leaves nothing behind but its last checkpoint.
 struct RunObserver {
   // The case has been checked, and nothing has been written yet.
   std::function<void(const DeviceInfo&)> on_start = [](const DeviceInfo&) {};
   std::function<void(const RunProgress&)> on_progress = [](const RunProgress&) {};
   // After each field, and just before the results appear.
   std::function<void()> on_written = [] {};
+  // Where a run that takes checkpoints could take one. If this throws it does, and marks the folder as interrupted.
+  std::function<void()> on_safe_point = [] {};
+  std::function<void(const std::string&)> on_notice = [](const std::string&) {};
 };
 
 struct RunOutcome {

@@ -2,18 +2,23 @@
 #pragma once
 
 #include "platform/stopwatch.hpp"
+#include "solver/checkpoint/checkpoints.hpp"
 #include "solver/output/folder.hpp"
 #include "solver/output/report/report.hpp"
 #include "solver/run/run.hpp"
 
 namespace pumice {
 
+class RunCheckpoints;
+
 // A run under way. Its arguments must outlive it. A study calls these in their order.
 class Run {
  public:
   Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer,
-      const RunSharing& sharing)
-      : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {}
+      const RunSharing& sharing);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
 
   [[nodiscard]] const Case& input() const { return *input_; }
   [[nodiscard]] const RunObserver& observer() const { return *observer_; }
@@ -26,6 +31,12 @@ class Run {
   // `needed`, a run of a sweep overlaps with no other.
   const OutputFolder& begin(RunFacts& facts, std::vector<std::string> file_names,
                             const std::optional<MemoryEstimate>& needed = {});
+
+  // Null if it takes none.
+  [[nodiscard]] Checkpoints* checkpoints() const;
+
+  // After a failure: says so in the folder, if the run has stopped at a checkpoint.
+  void mark_if_interrupted();
 
   // Completes the record, writes result.json and the report from it, and puts the files in place. An unstable run has
   // no summary.
@@ -50,6 +61,7 @@ class Run {
   Stopwatch clock_;
   double queued_seconds_ = 0;  // behind other runs
   std::optional<OutputFolder> folder_;
+  std::unique_ptr<RunCheckpoints> checkpoints_;
 };
 
 // Tells the back end and the memory that a run needs. Throws ResourceError if it would not fit.

@@ -1,6 +1,7 @@
 // Creeping flow along an axis, from rest, a pair of steps at a time.
 #pragma once
 
+#include "solver/checkpoint/archive.hpp"
 #include "solver/steady/flow_problem.hpp"
 #include "solver/steady/options.hpp"
 #include "solver/steady/pressure_correction.hpp"
@@ -34,6 +35,8 @@ class CreepingFlow {
 
   // As a lattice does, for any cells of the problem.
   virtual void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const = 0;
+
+  virtual void keep(Archive& archive) { archive(dynamics_, steps_, before_, estimate_); }
 
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   [[nodiscard]] const FlowProblem& problem() const { return problem_; }

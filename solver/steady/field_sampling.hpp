@@ -31,6 +31,8 @@ class FieldSettling {
   // As of the last look. Absent until there have been enough.
   [[nodiscard]] const std::optional<Errors>& errors() const { return errors_; }
 
+  void keep(auto& archive) { archive(snapshots_, next_look_, errors_); }
+
  private:
   using Snapshot = std::vector<CellFlow<double>>;
 

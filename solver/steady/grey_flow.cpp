@@ -180,6 +180,15 @@ std::optional<PairEstimate> GreyFlow::advance_two_steps() {
   return estimate;
 }
 
+void GreyFlow::keep(Archive& archive) {
+  double relaxation_time = dynamics_.relaxation_time;
+  archive(relaxation_time);
+  if (relaxation_time != dynamics_.relaxation_time) start(relaxation_time);
+  CreepingFlow::keep(archive);
+  archive(media_, mass_.values, groups_, density_, correction_, solution_before_, delayed_gain_);
+  if (lattice_) archive.lattice(*lattice_, lattice_cell_count_, kD3Q19, precision());
+}
+
 void GreyFlow::read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const {
   HostArray<u32> nodes(cells.size());
   parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { nodes[i] = node_of_cell_[cells[i]]; });

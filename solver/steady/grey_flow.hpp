@@ -12,6 +12,7 @@ class GreyFlow final : public CreepingFlow {
 
   std::optional<PairEstimate> advance_two_steps() override;
   void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const override;
+  void keep(Archive& archive) override;
 
  private:
   // From rest. The multigrid's weights depend on the relaxation time, so a new one needs a new start.

@@ -16,6 +16,8 @@ class LeakReturn {
   // What to add to each piece in the next pair, together with a correction.
   const Buffer<float>& with(const Buffer<float>& correction);
 
+  void keep(auto& archive) { archive(returned_); }
+
  private:
   Backend& backend_;
   Buffer<u32> path_;

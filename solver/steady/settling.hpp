@@ -1,6 +1,7 @@
 // The stop rule: how far a series of estimates is from its limit.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,19 @@ class Settling {
 
   // Five times the spread of the blocks' means, from 20 values on. It is empirical, not a bound.
   [[nodiscard]] std::optional<double> error() const;
+
+  // A long double differs between machines, and two doubles hold it.
+  void keep(auto& archive) {
+    std::vector<std::array<double, 2>> parts;
+    parts.reserve(running_sums_.size());
+    for (const long double sum : running_sums_) {
+      parts.push_back({static_cast<double>(sum), static_cast<double>(sum - static_cast<double>(sum))});
+    }
+    archive(parts);
+    if (!archive.is_loading()) return;
+    running_sums_.clear();
+    for (const auto& [most, rest] : parts) running_sums_.push_back(static_cast<long double>(most) + rest);
+  }
 
  private:
   [[nodiscard]] std::size_t size() const { return running_sums_.size() - 1; }

@@ -42,7 +42,11 @@ class Attempt {
 
   Ending run(std::int64_t max_steps, const SteadyHooks& hooks) {
     Stall stall;
+    const Kept kept(hooks.checkpoints, "attempt", [&](Archive& archive) {
+      archive(flow_, stall, permeability_, imbalance_, speed_, mean_flow_, field_, result_.field_errors);
+    });
     for (;;) {
+      kept.safe_point();
       const std::optional<PairEstimate> pair = flow_.advance_two_steps();
       result_.steps += 2;
       if (!pair) return Ending::grew;
@@ -158,7 +162,10 @@ SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const 
     options.precision = Precision::float64;
   }
   SteadyFlow result;
-  for (double gain = hooks.first_gain;;) {
+  double gain = hooks.first_gain;
+  const Kept kept(hooks.checkpoints, "steady flow",
+                  [&](Archive& archive) { archive(gain, options.precision, result.steps); });
+  for (;;) {
     result.flow.reset();
     if (problem.pores().grey().empty()) {
       result.flow = std::make_unique<StokesFlow>(problem, options, gain);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "solver/checkpoint/checkpoints.hpp"
 #include "solver/steady/creeping_flow.hpp"
 #include "solver/steady/flow_field.hpp"
 
@@ -33,6 +34,7 @@ struct SteadyHooks {
   // Whether there is room to move to float64.
   std::function<bool()> float64_fits = [] { return true; };
   double first_gain = 1;  // of the pressure correction
+  Checkpoints* checkpoints = nullptr;
 };
 
 SteadyFlow solve_steady_flow(FlowProblem& problem, SolverOptions options, const SteadyGoal& goal,

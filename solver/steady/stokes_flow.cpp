@@ -43,6 +43,12 @@ void StokesFlow::read_mean_moments(std::span<const CellIndex> cells, std::span<C
   }
 }
 
+void StokesFlow::keep(Archive& archive) {
+  CreepingFlow::keep(archive);
+  archive(correction_);
+  archive.lattice(lattice_, problem_.cells().count(), kD3Q19, precision());
+}
+
 void StokesFlow::adapt_relaxation_time() {
   if (options_.relaxation_time || options_.collision == RelaxationModel::bgk) return;
   if (steps_ < 16 || !std::has_single_bit(static_cast<std::uint64_t>(steps_))) return;

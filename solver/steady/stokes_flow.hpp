@@ -11,6 +11,7 @@ class StokesFlow final : public CreepingFlow {
 
   std::optional<PairEstimate> advance_two_steps() override;
   void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const override;
+  void keep(Archive& archive) override;
 
   [[nodiscard]] Lattice& lattice() const { return lattice_; }
 

@@ -76,8 +76,11 @@ class Study {
 
     const Stopwatch watch;
     for (const Axis axis : options_.axes) result_.axes.emplace_back().axis = axis;
+    const Kept kept(observer_.checkpoints, "permeability",
+                    [&](Archive& archive) { archive(result_.axes, columns_, has_flow_); });
     for (const AxisResult& first : result_.axes) {
-      if (first.cells == 0 && pores_.connected_count(first.axis) > 0) solve_domain(first.axis);
+      const bool is_solved = has_flow_[first.axis] && (first.diffusion || !options_.formation_factor);
+      if (!is_solved && pores_.connected_count(first.axis) > 0) solve_domain(first.axis, kept);
     }
     if (goal_.cross_flow) result_.tensor = tensor_of(columns_);
     if (options_.describe_pores) {
@@ -92,7 +95,7 @@ class Study {
 
  private:
   // Solves every axis whose flow takes the same cells as that along `first`.
-  void solve_domain(Axis first) {
+  void solve_domain(Axis first, const Kept& kept) {
     FlowProblem problem(backend_, pores_, first, options_.true_walls);
     const auto for_each_axis = [&](const auto& solve) {
       for (AxisResult& axis : result_.axes) {
@@ -104,10 +107,15 @@ class Study {
         result_.solve_seconds += watch.seconds() - (problem.setup_seconds() + observer_seconds_ - other_seconds);
       }
     };
-    for_each_axis([&](AxisResult& axis) { solve_flow(problem, axis); });
+    for_each_axis([&](AxisResult& axis) {
+      if (!has_flow_[axis.axis]) solve_flow(problem, axis);
+      has_flow_[axis.axis] = true;
+    });
     if (!options_.formation_factor) return;
     problem.release_lattice();
     for_each_axis([&](AxisResult& axis) {
+      if (axis.diffusion) return;
+      kept.safe_point();
       axis.diffusion =
           measure_diffusion(problem, static_cast<double>(pores_.fluid_count()) / voxels_, options_.tolerance);
       axis.converged = axis.converged && axis.diffusion->converged;
@@ -119,8 +127,9 @@ class Study {
     const auto report = [&](std::int64_t steps, double permeability, std::optional<double> error) {
       if (observer_.on_progress) observer_.on_progress({axis, steps, permeability, error});
     };
-    const SteadyFlow steady =
-        solve_steady_flow(problem, options_.solver, goal_, {report, [&] { return float64_fits(); }});
+    const SteadyFlow steady = solve_steady_flow(
+        problem, options_.solver, goal_,
+        {.on_progress = report, .float64_fits = [&] { return float64_fits(); }, .checkpoints = observer_.checkpoints});
     columns_[axis] = steady.permeability;
     result.permeability_voxel2 = steady.permeability[axis];
     result.converged = steady.converged;
@@ -174,6 +183,7 @@ class Study {
   MemoryEstimate free_bytes_;  // before the study took any
   PermeabilityResult result_;
   Matrix columns_{};
+  std::array<bool, 3> has_flow_{};
   double observer_seconds_ = 0;
 };
 

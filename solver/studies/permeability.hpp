@@ -10,6 +10,7 @@
 
 #include "backends/device.hpp"
 #include "geometry/pore_space.hpp"
+#include "solver/checkpoint/checkpoints.hpp"
 #include "solver/steady/diffusion.hpp"
 #include "solver/steady/flow_field.hpp"
 #include "solver/steady/options.hpp"
@@ -58,6 +59,8 @@ struct PermeabilityResult {
   double setup_seconds = 0;
   double solve_seconds = 0;  // neither counts the time spent in `on_field`
   std::size_t peak_device_bytes = 0;
+
+  void keep(auto& archive) { archive(axes, tensor, specific_surface_per_voxel, peak_device_bytes); }
 };
 
 struct Progress {
@@ -76,6 +79,7 @@ struct PermeabilityObserver {
   // far as the step limit allows.
   int frames = 0;
   std::function<void(const FlowField&)> on_frame{};
+  Checkpoints* checkpoints = nullptr;
 };
 
 // Throws InputError for a periodic box with no solid or for options that contradict each other, ResourceError before

@@ -8,6 +8,7 @@
 #include <future>
 
 #include "platform/errors.hpp"
+#include "solver/checkpoint/archive.hpp"
 
 namespace pumice {
 namespace {
@@ -91,27 +92,30 @@ SubVolumeSeries judge_series(std::vector<SubVolumeSize> sizes, double scatter) {
 
 SubVolumeSeries measure_sub_volumes(Backend& backend, const PoreSpace& whole, const std::vector<Blocks>& plan,
                                     PermeabilityOptions options, double scatter,
-                                    const std::function<void(std::size_t, std::size_t)>& on_progress) {
+                                    const std::function<void(std::size_t, std::size_t)>& on_progress,
+                                    Checkpoints* checkpoints) {
   options.formation_factor = options.describe_pores = false;
   std::vector<SubVolumeSize> sizes;
   double solve_seconds = 0;
+  std::vector<std::vector<SubVolume>> solved(plan.size());
+  const Kept kept(checkpoints, "sub-volumes", [&](Archive& archive) { archive(solved); });
   for (const Blocks& blocks : plan) {
     // The next cube's pores are sorted and connected while this one is solved.
     const auto prepare = [&](std::size_t cube) {
       return std::async(std::launch::async,
                         [&, cube] { return pores_of_cube(whole, blocks.corners[cube], blocks.edge); });
     };
-    std::vector<SubVolume> each;
-    PermeabilityObserver observer;
+    std::vector<SubVolume>& each = solved.at(sizes.size());
+    PermeabilityObserver observer{.checkpoints = checkpoints};
     if (on_progress) observer.on_progress = [&](const Progress&) { on_progress(sizes.size(), each.size()); };
-    for (std::future<PoreSpace> next = prepare(0); next.valid();) {
-      const PoreSpace pores = next.get();
+    for (std::future<PoreSpace> next; each.size() < blocks.corners.size();) {
+      const PoreSpace pores = (next.valid() ? std::move(next) : prepare(each.size())).get();
       if (each.size() + 1 < blocks.corners.size()) next = prepare(each.size() + 1);
       const PermeabilityResult result = measure_permeability(backend, pores, options, observer);
       each.push_back(sub_volume_of(pores.pore_volume() / std::pow(blocks.edge, 3), result));
       solve_seconds += result.solve_seconds;
     }
-    sizes.push_back({blocks, std::move(each)});
+    sizes.push_back({blocks, each});
   }
   SubVolumeSeries series = judge_series(std::move(sizes), scatter);
   series.solve_seconds = solve_seconds;

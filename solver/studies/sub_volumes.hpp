@@ -26,6 +26,8 @@ using Properties = std::vector<double>;
 struct SubVolume {
   Properties properties;
   bool converged;
+
+  void keep(auto& archive) { archive(properties, converged); }
 };
 
 struct Spread {
@@ -62,6 +64,7 @@ SubVolumeSeries judge_series(std::vector<SubVolumeSize> sizes, double scatter);
 // Every cube has sealed sides. on_progress(size, cube) is called after each pair of steps, and may throw to stop.
 SubVolumeSeries measure_sub_volumes(Backend& backend, const PoreSpace& whole, const std::vector<Blocks>& plan,
                                     PermeabilityOptions options, double scatter,
-                                    const std::function<void(std::size_t, std::size_t)>& on_progress = {});
+                                    const std::function<void(std::size_t, std::size_t)>& on_progress = {},
+                                    Checkpoints* checkpoints = nullptr);
 
 }  // namespace pumice

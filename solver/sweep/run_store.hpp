@@ -25,18 +25,15 @@ class RunStore {
   struct FileContent {
     std::uintmax_t size;
     std::filesystem::file_time_type time;
-    std::size_t hash;
+    std::string digest;
   };
 
-  std::size_t content_hash(const std::filesystem::path& file);
+  std::string digest_of(const std::filesystem::path& file);
 
   std::filesystem::path folder_;
   std::map<std::string, std::string> names_;  // by the hash that ends them
   bool had_runs_;
   std::map<std::filesystem::path, FileContent> contents_;
 };
-
-// Empty if it cannot be read.
-std::string file_text(const std::filesystem::path& file);
 
 }  // namespace pumice

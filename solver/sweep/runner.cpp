@@ -137,18 +137,19 @@ class Runner {
     observer.on_written = [&] {
       if (stops_) throw Dropped{};
     };
+    observer.on_safe_point = observer.on_written;
     observer.on_start = [&](const DeviceInfo&) { observer.on_written(); };
     observer.on_progress = [&](const RunProgress& progress) {
-      observer.on_written();
       share = std::clamp(progress.share_done.value_or(0), 0.0, 1.0);
     };
     const auto admit = [&](const std::optional<MemoryEstimate>& needed) -> Backend& {
       store_.subfolder(input, row.values);  // the files that were read are still those that named it
       return ticket.admit(needed);
     };
+    const bool overwrite = options_.output.overwrite;
+    const OutputOptions output{sweep_.folder / name, overwrite, overwrite ? Resuming::later : Resuming::now};
     try {
-      run_case(input, backend_, {sweep_.folder / name, options_.output.overwrite}, observer,
-               {geometry_ ? &*geometry_ : nullptr, admit});
+      run_case(input, backend_, output, observer, {geometry_ ? &*geometry_ : nullptr, admit});
     } catch (const UnstableError&) {
       if (store_.load(input, name, row) && row.status == Status::unstable) return;
       row = {row.values};

@@ -5,6 +5,7 @@
 #include "solver/output/csv_file.hpp"
 #include "solver/output/json.hpp"
 #include "solver/output/plot.hpp"
+#include "solver/output/tracer/result_json.hpp"
 
 namespace pumice {
 namespace {
@@ -108,6 +109,7 @@ std::string result_json(const BedRecord& run) {
   }
   json["ergun"] = law_json(bed.ergun_law());
   json["kozeny_carman"] = {{"permeability", bed.kozeny_carman_law().permeability_m2}};
+  add_tracers(json, run.tracers);
   json["notes"] = bed.notes;
   return result_text(std::move(json));
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "solver/output/report/report.hpp"
+#include "solver/output/tracer/record.hpp"
 #include "solver/studies/bed.hpp"
 
 namespace pumice {
@@ -43,6 +44,7 @@ struct BedRecord : RunFacts {
   std::optional<DarcyForchheimer> fit;
   std::vector<double> ring_radii_m;  // these two in a tube
   std::vector<double> ring_porosities;
+  std::vector<TracerRecord> tracers;  // each has its point's number as its label
   std::vector<BedMoment> history;
   RunPictures pictures;
 

@@ -77,6 +77,7 @@ Report report_of(const BedRecord& run) {
                      {"Bed", bed_lines(run.bed), run.pictures.geometry},
                      {.title = "Flow", .pictures = run.pictures.flow},
                      {.title = "Convergence", .plots = gradient_plots(run)}};
+  add_to_report(report, run.tracers);
   return report;
 }
 

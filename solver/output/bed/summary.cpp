@@ -72,7 +72,7 @@ Sheet result_tables(const BedRecord& run) {
 }
 
 std::string summary(const BedRecord& run) {
-  return bed_lines(run.bed).add(result_tables(run)).notes(run.bed.notes).text() + '\n' +
+  return bed_lines(run.bed).add(result_tables(run)).notes(run.bed.notes).add(tracer_tables(run.tracers)).text() + '\n' +
          closing_lines(run, run.status, 0).text();
 }
 

@@ -21,6 +21,13 @@ class FlowCurves {
   // For each opening, or empty if no sample fell in that time.
   [[nodiscard]] std::vector<OpeningRanges> ranges(double from_s, double to_s) const;
 
+  // What is loaded is written again.
+  void keep(auto& archive) {
+    archive(history_);
+    if (!archive.is_loading()) return;
+    for (const auto& [sample, progress] : std::exchange(history_, {})) add(sample, progress);
+  }
+
  private:
   std::vector<std::optional<CsvFile>> files_;  // in the order of their names; absent with nothing to hold
   std::vector<FlowMoment> history_;

@@ -71,6 +71,8 @@ struct ShearStress {
 struct FlowMoment {
   FlowSample sample;
   FlowProgress progress;
+
+  void keep(auto& archive) { archive(sample, progress); }
 };
 
 struct FlowRecord : RunFacts {
@@ -88,7 +90,9 @@ struct FlowRecord : RunFacts {
   std::vector<std::string> notes;
 
   [[nodiscard]] const FlowSample& reported() const { return reports_means ? result.means.value().sample : result.last; }
-  [[nodiscard]] double mflups() const { return result.cell_updates / result.solve_seconds / 1e6; }
+  [[nodiscard]] double mflups() const {
+    return result.solve_seconds > 0 ? result.cell_updates / result.solve_seconds / 1e6 : 0;
+  }
 };
 
 }  // namespace pumice

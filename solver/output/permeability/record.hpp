@@ -45,6 +45,8 @@ struct SampleFacts {
 struct FieldFile {
   Axis axis;
   std::string name;
+
+  void keep(auto& archive) { archive(axis, name); }
 };
 
 struct PermeabilityRecord : RunFacts {

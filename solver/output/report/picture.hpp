@@ -29,6 +29,8 @@ struct ColourScale {
   static ColourScale of_range(std::string label, std::span<const float> values);
 
   [[nodiscard]] double share(double value) const;
+
+  void keep(auto& archive) { archive(label, map, low, high, is_exceeded); }
 };
 
 struct Picture {
@@ -40,6 +42,8 @@ struct Picture {
   std::vector<Colour> palette{};
   std::optional<ColourScale> scale{};
   std::vector<std::pair<Colour, std::string>> key{};
+
+  void keep(auto& archive) { archive(title, caption, columns, rows, pixels, palette, scale, key); }
 };
 
 struct RunPictures {

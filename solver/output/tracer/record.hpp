@@ -29,6 +29,11 @@ struct TracerRecord {
   [[nodiscard]] const TracerProgress& progress() const {
     return std::visit([](const auto& result) -> const TracerProgress& { return result.progress; }, found);
   }
+
+  void keep(auto& archive) {
+    archive(label, setup, found, volume_m3, flow_m3_s, length_m, superficial_velocity_m_s, pressure_gradient_pa_m,
+            has_separate_paths);
+  }
 };
 
 // A number of the result. result.json and the summary list the same ones.

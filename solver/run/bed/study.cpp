@@ -5,11 +5,13 @@
 
 #include <ostream>
 
+#include "solver/checkpoint/archive.hpp"
 #include "solver/output/bed/record.hpp"
 #include "solver/output/sheet.hpp"
 #include "solver/output/slice_picture.hpp"
 #include "solver/run/bed/new_case.hpp"
 #include "solver/run/particles.hpp"
+#include "solver/run/tracer/tracing.hpp"
 
 namespace pumice {
 namespace {
@@ -106,6 +108,24 @@ RunProgress in_words(const BedRecord& record, const BedPoint& point, std::size_t
       (static_cast<double>(done) + steps / (steps + usual)) / static_cast<double>(count)};
 }
 
+void add_tracer(Run& run, const OutputFolder& folder, const FlowRegion& region, const BedPoint& point,
+                std::span<const FlowCell> cells, BedRecord& record) {
+  if (point.state != BedState::steady) {
+    record.bed.notes.push_back(
+        fmt::format("The tracer was not run at {:.4g} m/s, since it needs a steady flow.", point.velocity_m_s));
+    return;
+  }
+  std::vector<FlowSample::AtOpening> openings;
+  if (!region.openings.empty()) {
+    const double flow_m3_s = point.velocity_m_s * region.openings[0].section.area_m2;
+    openings = {{flow_m3_s, 0}, {-flow_m3_s, 0}};
+  }
+  const RegionFlow flow{region, cells, openings, std::to_string(record.points.size() + 1)};
+  const std::size_t before = record.tracers.size();
+  if (!trace_region(run, folder, flow, record.tracers, record.bed.notes)) record.status = Status::not_converged;
+  if (record.tracers.size() > before) record.tracers.back().superficial_velocity_m_s = point.velocity_m_s;
+}
+
 void conclude(BedRecord& record, const PackedSpan& span, const OutputFolder& folder) {
   std::vector<double> velocities;
   std::vector<double> gradients;
@@ -138,15 +158,23 @@ RunOutcome run_bed(Run& run) {
   const PreparedBed bed = prepare_bed(std::move(read), input);
   record.bed = bed.facts;
   record.fluid = bed.options.fluid;
-  const OutputFolder& folder = run.begin(record, {kCurveName, kPlotName, kRadialName, "flow_*.vt[iu]"});
+  std::vector<std::string> names{kCurveName, kPlotName, kRadialName, "flow_*.vt[iu]"};
+  add_tracer_file_names(input, names);
+  const OutputFolder& folder = run.begin(record, names);
 
   const std::vector<double>& velocities_m_s = bed.options.velocities_m_s;
-  BedObserver observer{.wants_cells = !input.fields.empty()};
+  BedObserver observer{.wants_cells = !input.fields.empty() || input.tracer.is_wanted(),
+                       .checkpoints = run.checkpoints()};
+  const Kept kept(run.checkpoints(), "bed run", [&](Archive& archive) {
+    archive(record.status, record.points, record.field_files, record.tracers, record.history, record.pictures.flow,
+            record.bed.notes);
+  });
   observer.on_progress = [&](const BedPoint& point) {
     record.history.push_back({point.velocity_m_s, point.steps, point.gradient_pa_m});
     run.observer().on_progress(in_words(record, point, velocities_m_s.size()));
   };
   observer.on_point = [&](const BedPoint& point, std::span<const FlowCell> cells) {
+    if (input.tracer.is_wanted()) add_tracer(run, folder, bed.region, point, cells, record);
     record.points.push_back(point);
     add_pictures(record, bed.region, cells);
     if (input.fields.empty()) return;

@@ -24,6 +24,11 @@ class FieldWriter {
   void end_series(FlowRecord& run);
   void write_result(FlowRecord& run);
 
+  void keep(auto& archive) {
+    wait();
+    archive(target_.layout, frames_, cell_series_, wall_series_);
+  }
+
  private:
   using Series = std::vector<std::pair<double, std::string>>;
 

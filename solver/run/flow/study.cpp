@@ -5,6 +5,7 @@
 
 #include <ostream>
 
+#include "solver/checkpoint/archive.hpp"
 #include "solver/output/flow/curves.hpp"
 #include "solver/output/flow/report.hpp"
 #include "solver/output/flow/result_json.hpp"
@@ -76,21 +77,14 @@ void conclude(FlowRecord& record, const Case& input, const PreparedFlow& flow, c
   record.seconds.solve = result.solve_seconds;
 }
 
-// A tracer that is refused only now must not cost the user the flow.
 void add_tracer(Run& run, const OutputFolder& folder, const FlowRegion& region, FlowRecord& record) {
   if (record.status != Status::converged) {
     record.notes.emplace_back("The tracer was not run, since it needs a steady flow.");
     return;
   }
-  try {
-    record.tracers.push_back(
-        trace_region(run, folder, region, record.result.last_frame.cells, record.result.last.openings));
-    record.seconds.solve += record.tracers.back().seconds;
-    if (!record.tracers.back().converged()) record.status = Status::not_converged;
-  } catch (const InputError& error) {
-    record.status = Status::not_converged;
-    record.notes.emplace_back(error.what());
-  }
+  const RegionFlow flow{region, record.result.last_frame.cells, record.result.last.openings};
+  if (!trace_region(run, folder, flow, record.tracers, record.notes)) record.status = Status::not_converged;
+  for (const TracerRecord& tracer : record.tracers) record.seconds.solve += tracer.seconds;
 }
 
 MemoryEstimate memory_needed(const Case& input, const FlowFacts& facts, const DeviceInfo& device) {
@@ -121,7 +115,11 @@ RunOutcome run_flow(Run& run) {
 
   FlowCurves curves(folder, flow.facts);
   FieldWriter fields(input, flow.region, folder);
-  FlowObserver observer{.wants_cells = FieldWriter::wants_cells(input) || input.tracer.is_wanted()};
+  FlowObserver observer{.wants_cells = FieldWriter::wants_cells(input) || input.tracer.is_wanted(),
+                        .checkpoints = run.checkpoints()};
+  bool is_solved = false;
+  const Kept kept(run.checkpoints(), "flow run",
+                  [&](Archive& archive) { archive(curves, fields, is_solved, record.result); });
   observer.on_sample = [&](const FlowSample& sample, const FlowProgress& progress) {
     curves.add(sample, progress);
     record.result.progress = progress;
@@ -133,7 +131,8 @@ RunOutcome run_flow(Run& run) {
   observer.on_frame = [&](FlowFrame&& frame) { fields.add_frame(std::move(frame)); };
   Stopwatch clock;
   try {
-    record.result = simulate_flow(run.backend(), flow.region, flow.setup, observer);
+    if (!is_solved) record.result = simulate_flow(run.backend(), flow.region, flow.setup, observer);
+    is_solved = true;
     conclude(record, input, flow, curves);
     if (input.tracer.is_wanted()) add_tracer(run, folder, flow.region, record);
   } catch (const UnstableError& error) {

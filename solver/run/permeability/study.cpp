@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ostream>
 
+#include "solver/checkpoint/archive.hpp"
 #include "solver/output/permeability/report.hpp"
 #include "solver/output/permeability/result_json.hpp"
 #include "solver/output/permeability/sub_volumes.hpp"
@@ -91,8 +92,15 @@ RunOutcome run_permeability(Run& run) {
   const OutputFolder& folder =
       run.begin(record, file_names(input), memory_needed(input, sample, device_of(run.backend())));
 
-  PermeabilityObserver study;
+  bool is_solved = false;
+  const Kept state(run.checkpoints(), "permeability run", [&](Archive& archive) {
+    archive(is_solved, record.result, record.field_files, record.tracers, record.history, record.pictures.flow);
+  });
+  PermeabilityObserver study{.checkpoints = run.checkpoints()};
   study.on_progress = [&](const Progress& progress) {
+    // A run that resumes in a tracer solves that axis again.
+    if (progress.steps == 2)
+      std::erase_if(record.history, [&](const Progress& old) { return old.axis == progress.axis; });
     record.history.push_back(progress);
     run.observer().on_progress(cubes.with_cubes_to_come(in_words(record, progress)));
   };
@@ -118,11 +126,12 @@ RunOutcome run_permeability(Run& run) {
   // Fields take more steps than the permeability, so none are asked for just to be shown.
   if (study.on_field) {
     study.on_field = [&, use = study.on_field](Axis axis, const Cells& cells, const FlowField& flow) {
-      add_pictures(record, sample.pores, axis, cells, flow);
       use(axis, cells, flow);
+      add_pictures(record, sample.pores, axis, cells, flow);
     };
   }
-  record.result = measure_permeability(run.backend(), sample.pores, record.options, study);
+  if (!is_solved) record.result = measure_permeability(run.backend(), sample.pores, record.options, study);
+  is_solved = true;
   record.seconds.setup += record.result.setup_seconds;
   record.seconds.solve += record.result.solve_seconds;
   cubes.solve_and_write(run, folder, record);

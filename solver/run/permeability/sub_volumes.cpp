@@ -51,8 +51,8 @@ void SubVolumeRun::solve_and_write(const Run& run, const OutputFolder& folder, P
   };
   const Stopwatch solving;
   record.whole = sub_volume_of(record.sample.porosity, record.result);
-  record.series =
-      measure_sub_volumes(run.backend(), sample_->pores, plan_, input.permeability, input.sub_volumes.scatter, report);
+  record.series = measure_sub_volumes(run.backend(), sample_->pores, plan_, input.permeability,
+                                      input.sub_volumes.scatter, report, run.checkpoints());
   record.seconds.solve += record.series.solve_seconds;
   record.seconds.setup += solving.seconds() - record.series.solve_seconds;
 

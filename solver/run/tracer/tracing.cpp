@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "solver/case/key_list.hpp"
+#include "solver/checkpoint/archive.hpp"
 #include "solver/output/vtk/surface.hpp"
 #include "solver/tracer/transport.hpp"
 
@@ -29,7 +30,8 @@ TracerRecord trace(Run& run, const OutputFolder& folder, const Place& place, con
   record.has_separate_paths = flow.parts.count > 1;
 
   std::vector<std::pair<double, std::string>> frames;
-  TracerObserver observer;
+  const Kept kept(run.checkpoints(), "tracer", [&](Archive& archive) { archive(frames); });
+  TracerObserver observer{.checkpoints = run.checkpoints()};
   observer.on_progress = [&](const TracerProgress& progress) {
     run.observer().on_progress({"Following the tracer",
                                 fmt::format("{}: {:.4g} s, step {}", record.stem(), progress.time_s(), progress.steps),
@@ -64,6 +66,27 @@ Vector3 sum_over_cells(std::size_t cells, const CellVelocity& velocity) {
   Vector3 sum{};
   for (CellIndex cell = 0; cell < cells; ++cell) sum += velocity(cell);
   return sum;
+}
+
+TracerRecord trace_whole_region(Run& run, const OutputFolder& folder, const FlowRegion& region,
+                                std::span<const FlowCell> cells, std::span<const FlowSample::AtOpening> openings,
+                                std::string label) {
+  const Stopwatch watch;
+  const CellVelocity velocity = [&](CellIndex cell) { return vector_of(cells[cell].velocity_m_s); };
+  std::vector<double> flows_m3_s(openings.size());
+  std::ranges::transform(openings, flows_m3_s.begin(), &FlowSample::AtOpening::flow_m3_s);
+  std::optional<Axis> axis;
+  if (region.openings.empty()) {
+    const Vector3 total = sum_over_cells(region.cells().count(), velocity);
+    axis =
+        std::ranges::max(kAxes, {}, [&](Axis along) { return region.periodic[along] ? std::abs(total[along]) : -1; });
+  }
+  const FaceFlow faces =
+      face_flow(run.backend(), region, velocity, flows_m3_s, run.input().tracer.setup.wall_rate_m_s > 0);
+  TracerRecord record =
+      trace(run, folder, {region.mask, region.cells(), region.placement}, faces, axis, std::move(label));
+  record.seconds = watch.seconds();
+  return record;
 }
 
 }  // namespace
@@ -106,25 +129,13 @@ TracerRecord trace_sample(Run& run, const OutputFolder& folder, const PreparedSa
   return record;
 }
 
-TracerRecord trace_region(Run& run, const OutputFolder& folder, const FlowRegion& region,
-                          std::span<const FlowCell> cells, std::span<const FlowSample::AtOpening> openings,
-                          std::string label) {
-  const Stopwatch watch;
-  const CellVelocity velocity = [&](CellIndex cell) { return vector_of(cells[cell].velocity_m_s); };
-  std::vector<double> flows_m3_s(openings.size());
-  std::ranges::transform(openings, flows_m3_s.begin(), &FlowSample::AtOpening::flow_m3_s);
-  std::optional<Axis> axis;
-  if (region.openings.empty()) {
-    const Vector3 total = sum_over_cells(region.cells().count(), velocity);
-    axis =
-        std::ranges::max(kAxes, {}, [&](Axis along) { return region.periodic[along] ? std::abs(total[along]) : -1; });
-  }
-  const FaceFlow faces =
-      face_flow(run.backend(), region, velocity, flows_m3_s, run.input().tracer.setup.wall_rate_m_s > 0);
-  TracerRecord record =
-      trace(run, folder, {region.mask, region.cells(), region.placement}, faces, axis, std::move(label));
-  record.seconds = watch.seconds();
-  return record;
+bool trace_region(Run& run, const OutputFolder& folder, const RegionFlow& flow, std::vector<TracerRecord>& tracers,
+                  std::vector<std::string>& notes) try {
+  return tracers.emplace_back(trace_whole_region(run, folder, flow.region, flow.cells, flow.openings, flow.label))
+      .converged();
+} catch (const InputError& error) {
+  notes.emplace_back(error.what());
+  return false;
 }
 
 void check_tracer(const Case& input, const FlowRegion& region, const FlowSetup& setup, const FlowPlan& plan) {

@@ -1,6 +1,9 @@
 // Each method gives the same numbers however often it is stopped and resumed.
+#include "geometry/regions/bed_voxels.hpp"
+#include "geometry/regions/cut_links.hpp"
 #include "geometry/shapes.hpp"
 #include "solver/studies/bed.hpp"
+#include "solver/studies/permeability.hpp"
 #include "solver/tracer/tracer.hpp"
 #include "tests/solver/checkpoint/sittings.hpp"
 #include "tests/solver/flows/flows.hpp"
@@ -39,6 +42,54 @@ TEST_CASE("a bed resumes within and between its velocities, and while it measure
       numbers.insert(numbers.end(), {point.gradient_pa_m, point.lattice_drag_pa_m});
     }
     return numbers;
+  });
+}
+
+std::vector<double> permeabilities(Backend& backend, Checkpoints* checkpoints, const PoreSpace& pores,
+                                   const PermeabilityOptions& options) {
+  std::vector<double> numbers;
+  const Kept kept(checkpoints, "numbers", [&](Archive& archive) { archive(numbers); });
+  const auto take_field = [&](Axis axis, const Cells&, const FlowField& field) {
+    std::visit([&](const auto& cells) { numbers.push_back(cells[cells.size() / 2].velocity[axis]); }, field);
+  };
+  const PermeabilityResult result =
+      measure_permeability(backend, pores, options, {.on_field = take_field, .checkpoints = checkpoints});
+  for (const AxisResult& axis : result.axes) {
+    numbers.insert(numbers.end(), {axis.permeability_voxel2, axis.iteration_error.value_or(1) / 100,
+                                   axis.diffusion.value_or(Diffusion{}).relative_diffusivity});
+  }
+  return numbers;
+}
+
+TEST_CASE("a permeability resumes within and between its axes, in each precision") {
+  const PoreSpace pores(random_pack({12, 10, 8}, 2.5, 0.5, 1), Boundaries::sealed, Ordering::morton);
+  for (const Precision precision : {Precision::float16, Precision::float32, Precision::float64}) {
+    const bool is_half = precision == Precision::float16;
+    const PermeabilityOptions options{.axes = {kZ, kX},
+                                      .formation_factor = true,
+                                      .solver = {.precision = precision, .accelerate = !is_half, .max_steps = 200}};
+    check_resumes(15, is_half ? 1e-2 : 1e-4, [&](Backend& backend, Checkpoints* checkpoints) {
+      return permeabilities(backend, checkpoints, pores, options);
+    });
+  }
+}
+
+TEST_CASE("a permeability resumes with true walls, and with grey voxels of both kinds") {
+  const Periodic all{true, true, true};
+  const BedVoxels bed =
+      bed_voxels(bed_in_box({{{{{1.3, 2.2, 0.6}}, 4}}}, {{Vector3{}, Vector3{{10, 10, 10}}}, all}, 1), 1);
+  const PoreSpace array(bed.mask, Boundaries::periodic, Ordering::morton);
+  const PermeabilityOptions walled{
+      .axes = {kY}, .true_walls = [&](const Cells& cells) { return cut_links(cells, all, bed.first_hit); }};
+  check_resumes(8, 1e-4, [&](Backend& backend, Checkpoints* checkpoints) {
+    return permeabilities(backend, checkpoints, array, walled);
+  });
+
+  std::array<Mask, 3> layers{Mask({6, 12, 2}), Mask({6, 12, 2}), Mask({6, 12, 2})};
+  for (int i = 0; i < 6 * 12 * 2; ++i) layers[i / 6 % 12 / 4].set({i % 6, i / 6 % 12, i / 72}, true);
+  const PoreSpace grey(layers[0], Boundaries::sealed, Ordering::morton, {{layers[1], 0.5, 1}, {layers[2], 0.3, 1e-3}});
+  check_resumes(8, 1e-4, [&](Backend& backend, Checkpoints* checkpoints) {
+    return permeabilities(backend, checkpoints, grey, {.axes = {kX, kY}});
   });
 }
 

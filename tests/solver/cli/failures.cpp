@@ -93,7 +93,11 @@ TEST_CASE_FIXTURE(AfterARun, "a signal ends a run with 128 plus its number") {
     const pid_t process = start_long_run();
     kill(process, signal);
     kill(process, signal);
-    check_failed(wait(process), 128 + signal, {"Interrupted"});
+    const Outcome outcome = wait(process);
+    CHECK(outcome.exit == 128 + signal);
+    check_mentions(outcome.err, {"Interrupted"});
+    CHECK(snapshot(folder / "rock.out/earlier/1") == results);
+    fs::remove_all(folder / "rock.out/.pumice-staging");
   }
 }
 

@@ -1,0 +1,72 @@
+// Lists a case key by key, and compares it with a stored list.
+#include "solver/run/case_identity.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace pumice {
+namespace {
+
+constexpr std::string_view kChangesNoResult = "output.checkpoint_every";
+
+std::string whole_text(const Node& node) {
+  if (node.kind == Node::Kind::scalar) return node.text;
+  std::vector<std::string> items;
+  items.reserve(node.items.size());
+  for (const Node& item : node.items) items.push_back((item.key.empty() ? "" : item.key + ": ") + whole_text(item));
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+void list_values(const Node& section, const std::string& prefix, CaseValues& values) {
+  for (const Node& item : section.items) {
+    if (item.kind == Node::Kind::map) {
+      list_values(item, prefix + item.key + '.', values);
+    } else if (prefix + item.key != kChangesNoResult) {
+      values.emplace_back(prefix + item.key, whole_text(item));
+    }
+  }
+}
+
+}  // namespace
+
+const CaseValues& CaseIdentity::values() {
+  if (!values_.empty()) return values_;
+  std::map<std::string, std::string> contents;
+  for (const auto& [key, path] : input_files(*input_)) {
+    std::error_code is_gone;
+    const auto written_at = std::filesystem::last_write_time(path, is_gone);
+    const bool has_changed = is_gone || (written_at > read_at_ && written_at <= decltype(read_at_)::clock::now());
+    contents[key] += (contents[key].empty() ? "" : " and ") +
+                     (has_changed ? "a file that changed during the run" : content_digest(path));
+  }
+  list_values(input_->resolved, "", values_);
+  for (auto& [key, value] : values_) {
+    if (contents.contains(key)) value = contents[key];
+  }
+  return values_;
+}
+
+void CaseIdentity::require_same_as(const CaseValues& stored, const std::filesystem::path& folder) {
+  constexpr std::size_t kMostShown = 8;
+  std::map<std::string, std::array<std::string, 2>> both;
+  for (const auto& [key, value] : stored) both[key][0] = value;
+  for (const auto& [key, value] : values()) both[key][1] = value;
+  std::vector<std::string> differences;
+  for (const auto& [key, texts] : both) {
+    const auto& [was, is] = texts;
+    // A key that a later version has added keeps the old behaviour by default.
+    const Node* node = input_->resolved.find(key);
+    if (was == is || (was.empty() && node != nullptr && node->is_default)) continue;
+    const auto told = [](const std::string& text) { return text.empty() ? "not given" : text; };
+    differences.push_back(fmt::format("  {} was {}, and is now {}\n", key, told(was), told(is)));
+  }
+  if (differences.empty()) return;
+  differences.resize(std::min(differences.size(), kMostShown));
+  throw InputError(
+      fmt::format("The checkpoint in {} is of another case:\n{}Undo that, or run without --resume, which keeps the "
+                  "checkpoint in earlier/.",
+                  folder.string(), fmt::join(differences, "")));
+}
+
+}  // namespace pumice

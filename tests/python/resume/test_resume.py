@@ -1,0 +1,141 @@
+"""However a run is stopped, --resume ends in what an undisturbed run gives."""
+
+import random
+import resource
+import shutil
+import signal
+import tarfile
+import time
+from pathlib import Path
+
+import pytest
+
+STUDIES = ["permeability", "flow", "bed"]
+
+
+def undisturbed(job, study):
+    whole = job(study, "whole")
+    whole.run()
+    return whole.outputs()
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_kills_at_random_moments_change_nothing(job, study):
+    """There are more than 100 in all."""
+    expected = undisturbed(job, study)
+    killed = job(study)
+    chance = random.Random(1)
+    kills = 0
+    while kills < 34:
+        shutil.rmtree(killed.out, ignore_errors=True)
+        while True:
+            process = killed.start("--resume")
+            if chance.random() < 0.8:
+                killed.wait_for_checkpoint(process)
+            time.sleep(chance.uniform(0, 0.04))
+            process.send_signal(signal.SIGKILL if chance.random() < 0.8 else signal.SIGTERM)
+            errors = process.communicate()[1]
+            if process.returncode == 0:
+                break
+            assert process.returncode in (-signal.SIGKILL, -signal.SIGTERM, 128 + signal.SIGTERM), errors
+            kills += process.returncode == -signal.SIGKILL
+        assert killed.outputs() == expected
+
+
+def test_a_full_disk_stops_a_run_until_there_is_room(job):
+    expected = undisturbed(job, "flow")
+    full = job("flow")
+    full.interrupt(signal.SIGTERM)
+    for room in (0, 4000):
+        limit = lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
+        assert "Cannot write" in full.run("--resume", code=5, preexec_fn=limit)
+    assert "Resuming" in full.run("--resume")
+    assert full.outputs() == expected
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interrupted_run_says_so_and_keeps_earlier_results(job, number):
+    stopped = job("bed")
+    stopped.run()
+    before = stopped.outputs()
+    assert "--resume" in stopped.interrupt(number, "--overwrite")
+    assert stopped.outputs().keys() == {"result.json", "case.yaml"}
+    assert stopped.result()["status"] == "interrupted"
+    stopped.run("--resume")
+    assert stopped.outputs() == before
+    assert [folder.name for folder in (stopped.out / "earlier").iterdir()] == ["1"]
+    assert stopped.result(stopped.out / "earlier/1") == before["result.json"]
+    assert not (stopped.out / ".pumice-staging").exists()
+
+
+def test_a_checkpoint_of_another_case_is_refused_with_the_difference(job):
+    other = job("flow")
+    other.interrupt(signal.SIGINT)
+    errors = other.run("--resume", "--set=fluid.viscosity=4 mPa s", code=2)
+    assert "fluid.viscosity was 3.5 mPa s, and is now 4 mPa s" in errors
+    assert "probes.middle was not given" in other.run("--resume", "--set=probes.middle=[1 mm, 0, 0]", code=2)
+    waveform = other.home / "pulse.csv"
+    text = waveform.read_text()
+    waveform.write_text(text.replace("5", "6", 1) + "\n")
+    assert "openings.inlet.waveform was" in other.run("--resume", code=2)
+    waveform.write_text(text)
+
+    moved = job("flow", "moved")
+    shutil.copytree(other.out, moved.out)
+    assert "Resuming" in moved.run("--resume")
+
+
+def test_a_run_without_resume_sets_a_checkpoint_aside(job):
+    again = job("bed")
+    again.interrupt(signal.SIGINT)
+    assert "earlier/1" in again.run()
+    assert "Resuming" in again.run("--resume", "--output=case.out/earlier/1")
+    assert again.result(again.out / "earlier/1") == again.result()
+
+
+def test_a_damaged_checkpoint_is_refused_and_kept(job):
+    damaged = job("bed")
+    damaged.interrupt(signal.SIGINT)
+    checkpoint = damaged.out / ".pumice-staging/checkpoint"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
+    assert "damaged" in damaged.run("--resume", code=2)
+    assert checkpoint.exists()
+
+
+def numbers_in(value, path=""):
+    if isinstance(value, (dict, list)):
+        for key, one in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from numbers_in(one, f"{path}/{key}")
+    elif isinstance(value, float):
+        yield path, value
+
+
+@pytest.mark.parametrize(
+    ("stored", "figure"),
+    [
+        ("permeability", "/permeability/z/m2"),
+        ("breakthrough", "/tracer/z/balance/entered"),
+        ("sub_volumes", "/permeability/x/m2"),
+        ("grey", "/permeability/x/m2"),
+        ("flow", "/wall_shear_stress/mean"),
+        ("bed", "/points/1/pressure_gradient"),
+        ("dispersion", "/tracer/2/dispersion/coefficient"),
+    ],
+)
+def test_checkpoints_and_results_of_format_1_open(job, stored, figure):
+    """Each folder of the archive has a case, its stopped run, and its finished run. Never make it again."""
+    old = job("bed")
+    with tarfile.open(Path(__file__).with_name("format_1.tar.xz")) as archive:
+        archive.extractall(old.home, filter="data")
+    old.home /= stored
+    old.out = old.home / "stopped"
+    finished = old.result(old.home / "finished")
+    assert "Resuming" in old.run("--resume", "--output=stopped")
+    now, then = dict(numbers_in(old.result())), dict(numbers_in(finished))
+    assert now.keys() >= then.keys()
+    assert now[figure] == pytest.approx(then[figure], rel=2e-3, abs=0)
+
+    files = {file.name for file in (old.home / "finished").iterdir()}
+    old.run("--output=finished")
+    assert {file.name for file in (old.home / "finished/earlier/1").iterdir()} == files
+    assert old.result(old.home / "finished/earlier/1") == finished
