@@ -92,7 +92,7 @@ class Job:
 
     def outputs(self):
         """By name. Those that tell times or settings are left empty."""
-        files = [file for file in self.out.rglob("[!.]*") if file.is_file() and "earlier" not in file.parts]
+        files = [file for file in [*self.out.glob("[!.]*"), *self.out.glob("frames/*")] if file.is_file()]
         varying = ("result.json", "report.html", "case.yaml")
         texts = {str(file.relative_to(self.out)): b"" if file.name in varying else file.read_bytes() for file in files}
         return texts | {"result.json": self.result()}
