@@ -10,7 +10,7 @@
 #include "solver/output/sheet.hpp"
 #include "solver/output/slice_picture.hpp"
 #include "solver/run/bed/new_case.hpp"
-#include "solver/run/particles.hpp"
+#include "solver/run/bed/prepare.hpp"
 #include "solver/run/tracer/tracing.hpp"
 
 namespace pumice {
@@ -19,71 +19,6 @@ namespace {
 constexpr const char* kCurveName = "curve.csv";
 constexpr const char* kPlotName = "curve.svg";
 constexpr const char* kRadialName = "radial.csv";
-constexpr double kFairDiameterCells = 16;
-
-BedShape bed_of(CaseParticles read, const Case& input) {
-  BedTube tube = input.bed.tube;
-  if (tube.diameter_m == 0) return bed_in_box(std::move(read), input, {true, true, true});
-  Corners& crop_m = tube.crop_m.emplace(bounds_m(read.particles));
-  for (const Axis axis : kAxes) {
-    const auto& range = input.particles.box_m[axis];
-    if (range) std::tie(crop_m[0][axis], crop_m[1][axis]) = std::pair((*range)[0], (*range)[1]);
-  }
-  return input.at_key("geometry", [&] { return bed_in_tube(read.particles, tube, input.particles.spacing_m); });
-}
-
-FlowRegion region_of(const BedShape& bed, const Case& input) {
-  RegionOptions options{.spacing_m = input.particles.spacing_m, .ordering = input.ordering};
-  if (bed.tube) options.openings = {{"inlet", {0}}, {"outlet", {1}}};
-  FlowRegion region = discretise(flow_geometry(bed), options);
-  const Axis axis = input.bed.tube.axis;
-  if (!bed.tube && PoreSpace(region.mask, Boundaries::periodic, input.ordering).path_count(axis) == 0) {
-    throw InputError(
-        fmt::format("No path leads through the bed along {}. Check the particles' sizes, or choose a smaller "
-                    "spacing.",
-                    axis_name(axis)));
-  }
-  return region;
-}
-
-struct PreparedBed {
-  PreparedBed(const Case& input, std::string name, const BedShape& bed)
-      : region(input.at_key("geometry", [&] { return region_of(bed, input); })),
-        span(region, bed, input.bed.tube.axis),
-        options(input.bed.options),
-        facts{std::move(name),        bed.count,          bed.sauter_diameter_m,
-              span.porosity(),        region.mask.size(), input.particles.spacing_m,
-              region.cells().count(), span.axis(),        bed.tube,
-              span.ends_m(),          region.notes} {
-    if (span.porosity() >= 1) {
-      throw InputError(input.where("geometry") +
-                       ": no cell lies in a particle. Check the box, the unit and the spacing.");
-    }
-    for (const double reynolds : input.bed.reynolds) {
-      options.velocities_m_s.push_back(reynolds / options.fluid.reynolds(1, facts.diameter_m));
-    }
-    input.at_key(input.bed.reynolds.empty() ? "bed.velocities" : "bed.reynolds",
-                 [&] { check_bed_resolution(span, options); });
-    if (facts.diameter_m < 0.999 * kFairDiameterCells * facts.spacing_m) {
-      facts.notes.push_back(
-          fmt::format("With fewer than {} cells across a particle, a dense bed's gradient may be off "
-                      "by several percent. Check it with a smaller spacing.",
-                      kFairDiameterCells));
-    }
-  }
-  PreparedBed(const PreparedBed&) = delete;
-  PreparedBed& operator=(const PreparedBed&) = delete;
-
-  FlowRegion region;
-  PackedSpan span;
-  BedOptions options;
-  BedFacts facts;
-};
-
-PreparedBed prepare_bed(CaseParticles read, const Case& input) {
-  std::string name = read.name;
-  return {input, std::move(name), bed_of(std::move(read), input)};
-}
 
 std::string write_cells(const Case& input, const FlowRegion& region, const std::filesystem::path& stem,
                         std::span<const FlowCell> cells) {
@@ -153,14 +88,18 @@ void conclude(BedRecord& record, const PackedSpan& span, const OutputFolder& fol
 RunOutcome run_bed(Run& run) {
   const Case& input = run.input();
   BedRecord record{};
-  CaseParticles read = read_particles(input);
-  run.end_reading(record);
-  const PreparedBed bed = prepare_bed(std::move(read), input);
+  GeometryCache* const cache = run.geometry_cache();
+  const auto geometry = GeometryCache::keep(cache, cache_key(input, {"geometry", "bed.axis", "solver.ordering"}), [&] {
+    CaseParticles read = read_particles(input, cache);
+    run.end_reading(record);
+    return bed_geometry(std::move(read), input);
+  });
+  const PreparedBed bed(input, *geometry);
   record.bed = bed.facts;
   record.fluid = bed.options.fluid;
   std::vector<std::string> names{kCurveName, kPlotName, kRadialName, "flow_*.vt[iu]"};
   add_tracer_file_names(input, names);
-  const OutputFolder& folder = run.begin(record, names);
+  const OutputFolder& folder = run.begin(record, names, memory_needed(bed, device_of(run.backend())));
 
   const std::vector<double>& velocities_m_s = bed.options.velocities_m_s;
   BedObserver observer{.wants_cells = !input.fields.empty() || input.tracer.is_wanted(),
@@ -206,7 +145,8 @@ RunOutcome run_bed(Run& run) {
 }
 
 void check_bed(const Case& input, const PendingBackend& backend, std::ostream& sheet) {
-  const PreparedBed bed = prepare_bed(read_particles(input), input);
+  const BedGeometry geometry = bed_geometry(read_particles(input), input);
+  const PreparedBed bed(input, geometry);
   const BedFluid& fluid = bed.options.fluid;
   const std::vector<double>& velocities = bed.options.velocities_m_s;
   const auto each = [&](const char* label, const auto& value_at) {
@@ -219,9 +159,8 @@ void check_bed(const Case& input, const PendingBackend& backend, std::ostream& s
         << each("Ergun, Pa/m", [&](double u) { return fluid.gradient_pa_m(bed.facts.ergun_law(), u); }) << '\n'
         << slice_picture(bed.region.mask) << note_lines(bed.facts.notes) << '\n';
   const DeviceInfo& device = device_of(*backend.get());
-  const std::size_t lattice_bytes = flow_device_bytes(bed.region, bed.options.precision);
-  const std::size_t device_bytes = device.is_gpu ? lattice_bytes : 0;
-  check_memory(device, bed.facts.cells * sizeof(FlowCell) + lattice_bytes - device_bytes, device_bytes, sheet);
+  const MemoryEstimate needed = memory_needed(bed, device);
+  check_memory(device, needed.host_bytes, needed.device_bytes, sheet);
 }
 
 }  // namespace
