@@ -66,9 +66,7 @@ void add_bed_keys(KeyList& keys, Case& target) {
            "Any other is averaged until its 95% confidence interval is within this much either way.")
       .otherwise("0.5 %");
   add_flow_precision_key(keys, options.precision);
-  keys.add("solver.peak_lattice_speed", options.peak_lattice_speed, number(0.001, 0.3),
-           "In cells a step; it sets the time step. The mean speed in the pores stays under a sixth of it.")
-      .otherwise("0.2");
+  add_lattice_speed_key(keys, options.peak_lattice_speed);
   keys.add("solver.max_steps", options.max_steps, integer(2, 1'000'000'000'000'000),
            "For each velocity. One that reaches it is marked as not converged.")
       .otherwise("2000000");

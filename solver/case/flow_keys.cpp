@@ -224,9 +224,7 @@ void add_solver_keys(KeyList& keys, Case& target) {
            "Times the spacing, it is the mixing length.")
       .only({"solver.subgrid", {"smagorinsky"}})
       .otherwise("0.1");
-  keys.add("solver.peak_lattice_speed", setup.peak_lattice_speed, number(0.001, 0.3),
-           "In cells a step; it sets the time step. The error from compressibility grows with its square.")
-      .otherwise("0.1");
+  add_lattice_speed_key(keys, setup.peak_lattice_speed);
   keys.add("solver.max_steps", setup.stop.max_steps, integer(2, 1'000'000'000'000'000),
            "A run that reaches it is marked as not converged.");
   add_ordering_key(keys, target);
@@ -245,6 +243,12 @@ void add_flow_precision_key(KeyList& keys, Precision& member) {
            Type<Precision>{"`float32` or `float64`", fine_enough, {ValueForm::Kind::choice, {"float32", "float64"}}},
            "How populations are stored.")
       .otherwise("float32");
+}
+
+void add_lattice_speed_key(KeyList& keys, double& member) {
+  keys.add("solver.peak_lattice_speed", member, number(0.001, 0.3),
+           "In cells a step; it sets the time step. The error from compressibility grows with its square.")
+      .otherwise("0.1");
 }
 
 void add_flow_keys(KeyList& keys, Case& target) {

@@ -49,6 +49,7 @@ void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::pa
 void add_particle_keys(KeyList& keys, Case& target);
 void add_ordering_key(KeyList& keys, Case& target);
 void add_flow_precision_key(KeyList& keys, Precision& member);
+void add_lattice_speed_key(KeyList& keys, double& member);
 void add_layout_key(KeyList& keys, Case& target);
 void add_tracer_keys(KeyList& keys, TracerCase& tracer);
 void add_tracer_speed_keys(KeyList& keys, TracerCase& tracer);

@@ -177,7 +177,7 @@ void NavierStokes::shorten_if_needed(const LatticeHealth& before) {
   const double speed = health_.peak_speed + std::max(0.0, health_.peak_speed - before.peak_speed);
   const double variation =
       health_.density_variation + std::max(0.0, health_.density_variation - before.density_variation);
-  const double room = std::min(setup_.peak_lattice_speed / speed, std::sqrt(setup_.most_density_variation / variation));
+  const double room = std::min(setup_.peak_lattice_speed / speed, std::sqrt(kMaxDensityVariation / variation));
   if (steps_ - last_shortening_ > std::int64_t{kLeadInSteps} * scales_.edge_cells) steady_time_step_s_ = units_.time_s;
   if (room >= 1) return;
   const double old_step_s = units_.time_s;

@@ -73,7 +73,6 @@ struct FlowSetup {
   Precision precision = Precision::float32;  // not float16. The region's directions pick the collision.
   double smagorinsky_constant = 0;
   double peak_lattice_speed = 0.1;
-  double most_density_variation = 0.03;
   std::vector<Vector3> probes_m{};
   std::optional<double> frame_interval_s{};
   double means_from_s = 0;  // for Until::time with no waveform; otherwise means are over the last whole cycle

@@ -236,10 +236,9 @@ FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
         "the fluid a `body_force`.");
   }
   viscosity_pa_s = pumice::viscosity_pa_s(setup.rheology, peak_speed_m_s / depth_m);
-  time_step_s =
-      std::min({0.97 * setup.peak_lattice_speed * spacing / peak_speed_m_s,
-                (kMaxRelaxationTime - 0.5) / 3 * spacing * spacing * density / viscosity_pa_s,
-                spacing * std::sqrt(0.9 * setup.most_density_variation / 3 * density / (range + 2 * weight_pa))});
+  time_step_s = std::min({0.97 * setup.peak_lattice_speed * spacing / peak_speed_m_s,
+                          (kMaxRelaxationTime - 0.5) / 3 * spacing * spacing * density / viscosity_pa_s,
+                          spacing * std::sqrt(0.9 * kMaxDensityVariation / 3 * density / (range + 2 * weight_pa))});
   // Sound must cross the region in a small part of a cycle, or it would not act as if it were incompressible.
   if (period_s)
     time_step_s = std::min(time_step_s, *period_s / std::max(1024, setup.openings.empty() ? 0 : 110 * edge_cells));

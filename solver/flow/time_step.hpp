@@ -5,6 +5,8 @@
 
 namespace pumice {
 
+inline constexpr double kMaxDensityVariation = 0.03;
+
 // What 1 in the lattice is in SI.
 struct LatticeUnits {
   double length_m;

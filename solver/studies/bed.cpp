@@ -14,7 +14,7 @@
 namespace pumice {
 namespace {
 
-// Up to this, random packings come within a few percent of what a finer lattice gives.
+// Up to this, random packings come within 5% of what a finer lattice gives.
 constexpr double kMostCellReynolds = 20;
 
 // As the relaxation time falls, curved walls act as if they had grown into the pores, which would pass for inertia.

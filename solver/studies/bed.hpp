@@ -17,7 +17,7 @@ struct BedOptions {
   double confidence = 5e-3;              // the half-width to reach for one that is not
   std::int64_t max_steps = 2'000'000;    // for each velocity
   Precision precision = Precision::float32;
-  double peak_lattice_speed = 0.2;
+  double peak_lattice_speed = 0.1;
 };
 
 enum class BedState : std::uint8_t { steady, averaged, not_converged };

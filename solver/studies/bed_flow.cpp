@@ -44,8 +44,6 @@ FlowSetup setup_for(const PackedSpan& span, const BedOptions& options, const Bed
     setup.openings = {Inflow{Waveform(flow_m3_s), ProfileKind::plug}, PressureOutlet{Waveform(0)}};
   } else {
     setup.body_force_pa_m[span.axis()] = guess.gradient_pa_m;
-    // The density carries only pressure, and with no openings no sound is stirred up.
-    setup.most_density_variation = 0.12;
   }
   return setup;
 }
@@ -58,12 +56,10 @@ FlowScales scales_for(const PackedSpan& span, const BedFluid& fluid, const FlowS
   const double range_pa = guess.gradient_pa_m * (2 * span.diameter_m() + (span.is_in_tube() ? end_m - start_m : 0));
   scales.viscosity_pa_s = fluid.viscosity_pa_s;
   scales.peak_speed_m_s = guess.peak_speed_m_s;
-  // A dense bed reaches its peak in a few throats. In an open one much of the fluid does, and must be slower.
-  const double speed_m_s = std::max(guess.peak_speed_m_s, 6 * guess.velocity_m_s / span.porosity());
   scales.time_step_s =
-      std::min({kRoom * setup.peak_lattice_speed * spacing_m / speed_m_s,
+      std::min({kRoom * setup.peak_lattice_speed * spacing_m / guess.peak_speed_m_s,
                 guess.time_step_s > 0 ? guess.time_step_s : true_time_step_s(span, fluid),
-                kRoom * spacing_m * std::sqrt(setup.most_density_variation / 3 * setup.density_kg_m3 / range_pa)});
+                kRoom * spacing_m * std::sqrt(kMaxDensityVariation / 3 * setup.density_kg_m3 / range_pa)});
   return scales;
 }
 
