@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "solver/output/vtk/surface.hpp"
+#include "solver/output/vtk/field_store.hpp"
 
 namespace pumice {
 namespace {
@@ -37,8 +37,9 @@ std::optional<ShearStress> shear_stress_of(const Mesh& surface, const FlowRecord
   return stress;
 }
 
-void write_wall(const std::filesystem::path& file, const Mesh& surface, const HostArray<WallFlow>& wall,
-                const std::optional<FlowMeans>& means) {
+std::filesystem::path write_wall(const std::filesystem::path& stem, const Mesh& surface,
+                                 const HostArray<WallFlow>& wall, const std::optional<FlowMeans>& means,
+                                 const FieldTarget& target) {
   std::vector<PointArray> arrays;
   const auto add = [&](const std::string& prefix, const HostArray<WallFlow>& values) {
     arrays.push_back({prefix + "wall_shear_stress", values.at(0).shear_stress_pa, 3, kWallStride});
@@ -59,7 +60,11 @@ void write_wall(const std::filesystem::path& file, const Mesh& surface, const Ho
     add("mean_", means->frame.wall);
     arrays.insert(arrays.end(), {{"TAWSS", means->tawss_pa.data()}, {"OSI", osi.data()}, {"RRT", rrt_per_pa.data()}});
   }
+  if (target.store != nullptr) target.store->add(stem, surface, arrays);
+  if (!writes_files(target)) return stem;
+  std::filesystem::path file = stem.string() + ".vtp";
   write_surface(file, surface, arrays);
+  return file;
 }
 
 }  // namespace pumice

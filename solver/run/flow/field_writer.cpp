@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "solver/output/flow/wall.hpp"
-#include "solver/output/vtk/field_store.hpp"
 #include "solver/output/vtk/surface.hpp"
 #include "solver/sampling/gradients.hpp"
 
@@ -58,16 +57,7 @@ void FieldWriter::write_frame(const FlowFrame& frame) {
 
 std::string FieldWriter::write_on_wall(const std::string& stem, const HostArray<WallFlow>& wall,
                                        const std::optional<FlowMeans>& means) {
-  if (target_.store != nullptr) {
-    constexpr std::size_t kStride = sizeof(WallFlow) / sizeof(float);
-    std::vector<PointArray> arrays{{"wall_shear_stress", wall.at(0).shear_stress_pa, 3, kStride},
-                                   {"pressure", &wall.at(0).pressure_pa, 1, kStride}};
-    if (means) arrays.push_back({"TAWSS", means->tawss_pa.data()});
-    target_.store->add(folder_->staged(stem), region_->surface, arrays);
-  }
-  if (!writes_files(target_)) return stem;
-  write_wall(folder_->staged(stem + ".vtp"), region_->surface, wall, means);
-  return stem + ".vtp";
+  return stem + write_wall(folder_->staged(stem), region_->surface, wall, means, target_).extension().string();
 }
 
 std::string FieldWriter::write_cells(const std::string& stem, const HostArray<FlowCell>& cells) {

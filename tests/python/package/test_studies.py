@@ -84,6 +84,7 @@ def test_frames_stay_in_memory_only_without_a_folder():
     np.testing.assert_array_equal(result.frames["flow"][-1]["velocity"], result.velocity["last"])
     assert set(result.volumes) == {"last", "mean"}
     assert result.wall["TAWSS"].shape == (len(result.wall.points),)
+    assert result.wall["OSI"].max() < 0.01  # the flow never reverses
     assert pumice.flow(**TUBE, until="0.1 s", every="0.05 s", output="kept").frames == {}
 
 
