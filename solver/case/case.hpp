@@ -78,7 +78,7 @@ struct Case {
   SubVolumeOptions sub_volumes;
   double pressure_gradient_pa_m = 0;
   std::vector<Field> fields;
-  FieldTarget field_layout;
+  FieldTarget field_target;
   FieldSteps field_steps;
   double checkpoint_interval_s = 0;
   FlowCase flow;

@@ -47,7 +47,7 @@ void add_ordering_key(KeyList& keys, Case& target) {
 }
 
 void add_layout_key(KeyList& keys, Case& target) {
-  keys.add("output.layout", target.field_layout, choice<FieldLayout>({"auto", "dense", "sparse"}),
+  keys.add("output.layout", target.field_target, choice<FieldLayout>({"auto", "dense", "sparse"}),
            "`dense` is a .vti of the whole box, `sparse` a .vtu of the fluid alone. `auto` is dense unless only "
            "sparse would fit in memory.")
       .otherwise("auto");

@@ -168,7 +168,7 @@ void complete_permeability_case(Case& read) {
     throw InputError(read.where("solver.precision") +
                      ": float16 is too coarse for the accelerated method. Use float32, or add `accelerate: false`.");
   }
-  if (read.field_steps.need_the_box() && read.field_layout.layout == FieldLayout::sparse) {
+  if (read.field_steps.need_the_box() && read.field_target.layout == FieldLayout::sparse) {
     throw InputError(read.where("output.layout") +
                      ": `median`, `filter`, `transpose` and `pad` write the whole box. Remove them, or the layout.");
   }

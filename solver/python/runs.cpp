@@ -62,7 +62,7 @@ nb::tuple run_held(const HeldCase& held, const Device& device, const std::filesy
                    bool writes_fields, nb::handle progress) {
   Case input = read_case(held.source);
   FieldStore store(!writes_fields);
-  input.field_layout.store = &store;
+  input.field_target.store = &store;
   Watch watch(progress);
   const RunOutcome outcome = [&] {
     const nb::gil_scoped_release released;

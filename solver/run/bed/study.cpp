@@ -29,7 +29,7 @@ std::string write_cells(const Case& input, const FlowRegion& region, const std::
     arrays.push_back(field == Field::velocity ? CellArray{"velocity", cells[0].velocity_m_s, 3, kStride}
                                               : CellArray{"pressure", &cells[0].pressure_pa, 1, kStride});
   }
-  return write_fields(stem, region.mask, region.cells(), arrays, region.placement, input.field_layout).filename();
+  return write_fields(stem, region.mask, region.cells(), arrays, region.placement, input.field_target).filename();
 }
 
 // The steps that a velocity will take are not known, so those of the last one stand in.

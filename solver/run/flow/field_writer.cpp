@@ -32,7 +32,7 @@ bool FieldWriter::wants_cells(const Case& input) {
 }
 
 FieldWriter::FieldWriter(const Case& input, const FlowRegion& region, const OutputFolder& folder)
-    : input_(&input), region_(&region), folder_(&folder), target_(input.field_layout) {}
+    : input_(&input), region_(&region), folder_(&folder), target_(input.field_target) {}
 
 bool FieldWriter::wants(Field field) const { return std::ranges::count(input_->fields, field) > 0; }
 

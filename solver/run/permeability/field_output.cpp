@@ -133,7 +133,7 @@ std::filesystem::path FieldOutput::write(const std::filesystem::path& stem, cons
   }
   const std::vector<CellArray> arrays = arrays_in_si(*input_, median ? *median : flow, sample_->facts.voxel_size_m);
   if (input_->field_steps.need_the_box()) return write_processed(stem, cells, arrays);
-  return write_fields(stem, sample_->pores.mask(), cells, arrays, sample_->placement, input_->field_layout);
+  return write_fields(stem, sample_->pores.mask(), cells, arrays, sample_->placement, input_->field_target);
 }
 
 std::filesystem::path FieldOutput::write_processed(const std::filesystem::path& stem, const Cells& cells,
@@ -151,7 +151,7 @@ std::filesystem::path FieldOutput::write_processed(const std::filesystem::path& 
   }
   if (steps.order != kAxes) transpose(backend, fields, steps.order);
   if (steps.pad) extend(backend, fields, *steps.pad);
-  const FieldTarget& target = input_->field_layout;
+  const FieldTarget& target = input_->field_target;
   if (target.store != nullptr) store_connected(*target.store, stem, fields);
   if (!writes_files(target)) return stem;
   std::filesystem::path path = stem.string() + ".vti";

@@ -41,7 +41,7 @@ TracerRecord trace(Run& run, const OutputFolder& folder, const Place& place, con
     const std::string stem = fmt::format("frames/{}_{:05}", record.stem(), frames.size());
     const std::array arrays{CellArray{"concentration", values.data()}};
     const std::filesystem::path file =
-        write_fields(folder.staged(stem), place.mask, place.cells, arrays, place.placement, input.field_layout);
+        write_fields(folder.staged(stem), place.mask, place.cells, arrays, place.placement, input.field_target);
     frames.emplace_back(time_s, stem + file.extension().string());
   };
   observer.on_progress({});

@@ -61,7 +61,7 @@ output: {fields: [pressure], layout: sparse}
   CHECK(solver.max_steps == 1'000'000);
   CHECK(solver.collision == RelaxationModel::bgk);
   CHECK(rock.fields == std::vector{Field::pressure});
-  CHECK(rock.field_layout == FieldLayout::sparse);
+  CHECK(rock.field_target == FieldLayout::sparse);
 }
 
 TEST_CASE_FIXTURE(CaseFiles, "the fluid is a label, a list or a range") {
