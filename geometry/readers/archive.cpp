@@ -1,4 +1,4 @@
-// One file out of a zip or tar archive, through libarchive.
+// The files of a zip or tar archive, and data packed by bzip2, xz or Zstandard, through libarchive.
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
@@ -17,10 +17,19 @@ class ArchiveCursor {
   explicit ArchiveCursor(BytesPtr bytes) : bytes_(std::move(bytes)) {
     archive_read_support_format_tar(reader_.get());
     archive_read_support_format_zip(reader_.get());
-    archive_read_set_callback_data(reader_.get(), this);
-    archive_read_set_read_callback(reader_.get(), on_read);
     if (!bytes_->is_stream()) archive_read_set_seek_callback(reader_.get(), on_seek);
-    check(archive_read_open1(reader_.get()));
+    start();
+  }
+
+  // At the one nameless file that the packed data from `offset` on makes.
+  ArchiveCursor(BytesPtr bytes, std::size_t offset) : bytes_(std::move(bytes)), offset_(offset) {
+    archive_read_support_filter_bzip2(reader_.get());
+    archive_read_support_filter_xz(reader_.get());
+    archive_read_support_filter_zstd(reader_.get());
+    archive_read_support_format_raw(reader_.get());
+    start();
+    if (archive_filter_code(reader_.get(), 0) == ARCHIVE_FILTER_NONE || !next())
+      bytes_->fail_damaged("it is not packed");
   }
 
   // Moves to the next file, passing over folders and the hidden files that desktops add. False at the end.
@@ -43,16 +52,22 @@ class ArchiveCursor {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   [[nodiscard]] Bytes::SizeBounds size_bounds() const {
-    const auto size = static_cast<std::size_t>(archive_entry_size(entry_));
-    return {size, archive_entry_size_is_set(entry_) != 0 ? size : std::size_t{1} << 50};
+    const auto size = std::min(static_cast<std::size_t>(archive_entry_size(entry_)), kUnknownSize);
+    return {size, archive_entry_size_is_set(entry_) != 0 ? size : kUnknownSize};
   }
 
   std::size_t read(std::span<std::byte> out) { return check(archive_read_data(reader_.get(), out.data(), out.size())); }
 
   // Reads through the padding after the last file, to the checksum of a gzip stream around the archive.
-  void check_end() { bytes_->size_up_to(offset_ + (std::size_t{1} << 24)); }
+  void check_end() { bytes_->size_up_to(offset_ + kMostUnaccountedBytes); }
 
  private:
+  void start() {
+    archive_read_set_callback_data(reader_.get(), this);
+    archive_read_set_read_callback(reader_.get(), on_read);
+    check(archive_read_open1(reader_.get()));
+  }
+
   static la_ssize_t on_read(archive* /*reader*/, void* self, const void** block) {
     auto& cursor = *static_cast<ArchiveCursor*>(self);
     try {
@@ -100,43 +115,88 @@ std::unique_ptr<ArchiveCursor> find_member(const BytesPtr& archive, const Member
 
 class Member final : public Stream {
  public:
-  Member(BytesPtr archive, MemberQuery query, std::unique_ptr<ArchiveCursor> cursor)
+  // With `rivals`, the member has the cursor to itself, and no later file may match them.
+  Member(BytesPtr archive, std::shared_ptr<ArchiveCursor> cursor, std::optional<MemberQuery> rivals)
       : Stream(archive->name() + ": " + cursor->name()),
         archive_(std::move(archive)),
-        query_(std::move(query)),
+        rivals_(std::move(rivals)),
         cursor_(std::move(cursor)),
+        path_(cursor_->name()),
         bounds_(cursor_->size_bounds()) {}
 
   [[nodiscard]] SizeBounds size_bounds() const override { return bounds_; }
 
  private:
-  void rewind() override { cursor_ = find_member(archive_, query_); }
+  void rewind() override {
+    cursor_ = find_member(archive_, {[&](const std::string& path) { return path == path_; }, path_});
+  }
 
   std::size_t unpack(std::span<std::byte> out) override {
     const std::size_t count = cursor_->read(out);
-    if (count > 0) return count;
+    if (count > 0 || !rivals_) return count;
     // Looking for rivals only now spares a .tar.gz from being unpacked twice.
-    const std::string name = cursor_->name();
     while (cursor_->next()) {
-      if (!query_.matches(cursor_->name())) continue;
-      archive_->fail(fmt::format("holds both {} and {}. Choose one with `member`.", name, cursor_->name()));
+      if (rivals_->matches(cursor_->name())) fail_rivals(*archive_, path_, cursor_->name());
     }
     cursor_->check_end();
     return 0;
   }
 
   BytesPtr archive_;
-  MemberQuery query_;
-  std::unique_ptr<ArchiveCursor> cursor_;
+  std::optional<MemberQuery> rivals_;
+  std::shared_ptr<ArchiveCursor> cursor_;
+  std::string path_;
   SizeBounds bounds_;
+};
+
+class Decompressed final : public Stream {
+ public:
+  Decompressed(BytesPtr packed, std::size_t start)
+      : Stream(packed->name()), packed_(std::move(packed)), start_(start), cursor_(std::in_place, packed_, start) {}
+
+  [[nodiscard]] SizeBounds size_bounds() const override { return {0, kUnknownSize}; }
+
+ private:
+  void rewind() override { cursor_.emplace(packed_, start_); }
+  std::size_t unpack(std::span<std::byte> out) override { return cursor_->read(out); }
+
+  BytesPtr packed_;
+  std::size_t start_;
+  std::optional<ArchiveCursor> cursor_;
 };
 
 }  // namespace
 
+BytesPtr decompressed(BytesPtr packed, std::size_t offset) {
+  return std::make_shared<Decompressed>(std::move(packed), offset);
+}
+
 ArchiveMember open_member(const BytesPtr& archive, const MemberQuery& query) {
-  std::unique_ptr<ArchiveCursor> cursor = find_member(archive, query);
-  std::string name = cursor->name();
-  return {std::move(name), std::make_shared<Member>(archive, query, std::move(cursor))};
+  const std::shared_ptr<ArchiveCursor> cursor = find_member(archive, query);
+  return {cursor->name(), std::make_shared<Member>(archive, cursor, query)};
+}
+
+std::optional<std::string> first_member(const BytesPtr& archive, const MemberQuery& query) {
+  for (ArchiveCursor cursor(archive); cursor.next();) {
+    if (query.matches(cursor.name())) return cursor.name();
+  }
+  return std::nullopt;
+}
+
+void for_each_member(const BytesPtr& archive, const MemberQuery& query,
+                     const std::function<void(const ArchiveMember&)>& body) {
+  const std::shared_ptr<ArchiveCursor> cursor = find_member(archive, query);
+  for (bool has_file = true; has_file; has_file = cursor->next()) {
+    if (!query.matches(cursor->name())) continue;
+    const ArchiveMember member{cursor->name(), std::make_shared<Member>(archive, cursor, std::nullopt)};
+    body(member);
+    member.bytes->size_up_to(kUnknownSize);  // once at its end, it leaves the cursor alone
+  }
+  cursor->check_end();
+}
+
+void fail_rivals(const Bytes& archive, const std::string& one, const std::string& other) {
+  archive.fail(fmt::format("holds both {} and {}. Choose one with `member`.", one, other));
 }
 
 }  // namespace pumice

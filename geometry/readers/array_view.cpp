@@ -60,7 +60,7 @@ std::unique_ptr<Volume> open_array_view(const ImageFile& file) {
   ArrayView view = *file.array;
   VolumeInfo info{
       .name = "the array", .format = "in memory", .type = view.type, .components = count_of(view.components)};
-  const bool is_zyx = file.order == IndexOrder::zyx;
+  const bool is_zyx = file.order != IndexOrder::xyz;
   for (const Axis axis : kAxes) info.size[axis] = count_of(view.shape[is_zyx ? 2 - axis : axis]);
   if (!file.member.empty() || file.size.value_or(info.size) != info.size ||
       file.type.value_or(info.type) != info.type) {

@@ -20,7 +20,7 @@ class FileBytes final : public Bytes {
  public:
   explicit FileBytes(const std::filesystem::path& path) : Bytes(path.string()) {
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-      fail("this is a folder. Name an image file, with all its slices in one stack.");
+      fail("this is a folder. Name a file.");
     }
     std::error_code error;
     size_ = std::filesystem::file_size(path, error);
@@ -72,7 +72,12 @@ class HeldBytes final : public Bytes {
   }
 
   [[nodiscard]] SizeBounds size_bounds() const override { return stream_->size_bounds(); }
-  std::size_t size_up_to(std::size_t limit) override { return stream_->size_up_to(limit); }
+  [[nodiscard]] bool is_packed() const override { return true; }
+
+  std::size_t size_up_to(std::size_t limit) override {
+    block(limit / kBlock);  // or what is passed over would be unpacked twice
+    return stream_->size_up_to(limit);
+  }
 
  private:
   static constexpr std::size_t kBlock = std::size_t{4} << 20;
@@ -87,8 +92,9 @@ class HeldBytes final : public Bytes {
         const std::size_t end = std::max(size_bounds().least, offset + kBlocksPerMemoryCheck * kBlock);
         require_host_memory("Unpacking " + name(), end - offset);
       }
-      HostArray<std::byte> next(kBlock);
+      HostArray<std::byte> next(std::min(kBlock, size_bounds().most - offset));
       next.resize(stream_->read(offset, next));
+      if (next.size() < next.capacity()) next = HostArray<std::byte>(next.begin(), next.end());
       blocks_.push_back(std::move(next));
     }
     return blocks_[index];

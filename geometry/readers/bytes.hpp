@@ -9,6 +9,11 @@
 
 namespace pumice {
 
+// What a packed file may hold beyond its voxels.
+inline constexpr std::size_t kMostUnaccountedBytes = std::size_t{1} << 24;
+
+inline constexpr std::size_t kBestDeflateRatio = 1032;  // two bits for a match of 258 bytes
+
 // Every member may be called from several threads.
 class Bytes {
  public:
@@ -38,6 +43,9 @@ class Bytes {
 
   // Whether going back means unpacking again from the start.
   [[nodiscard]] virtual bool is_stream() const { return false; }
+
+  // Whether they may be far more than the file on disk.
+  [[nodiscard]] virtual bool is_packed() const { return is_stream(); }
 
   // Where fseek would go from `position`, for the callbacks of C libraries.
   [[nodiscard]] std::size_t seek_target(std::size_t position, std::int64_t offset, int whence) const;

@@ -20,7 +20,6 @@ class FlatVolume final : public Volume {
     if (end() < least || end() > most) fail_length();
   }
 
- private:
   void read_slice(int index, std::span<std::byte> values) override {
     if (bytes_->read(offset_ + index * values.size(), values) < values.size()) fail_length();
     to_host_order(values, info().type, endian_);
@@ -32,6 +31,7 @@ class FlatVolume final : public Volume {
     if (bytes_->size_up_to(end() + 1) != end()) fail_length();
   }
 
+ private:
   [[nodiscard]] std::size_t end() const { return offset_ + info().bytes(); }
 
   [[noreturn]] void fail_length() {
@@ -54,11 +54,54 @@ class FlatVolume final : public Volume {
   LengthAdvice advice_;
 };
 
+class RescaledVolume final : public Volume {
+ public:
+  RescaledVolume(std::unique_ptr<FlatVolume> stored, Rescale rescale)
+      : Volume(in_reals(stored->info())), stored_(std::move(stored)), rescale_(rescale) {}
+
+ private:
+  static VolumeInfo in_reals(VolumeInfo info) {
+    info.type = element_bytes(info.type) > 2 ? ElementType::float64 : ElementType::float32;
+    return info;
+  }
+
+  void read_slice(int index, std::span<std::byte> values) override {
+    HostArray<std::byte> numbers(stored_->info().slice_bytes());
+    stored_->read_slice(index, numbers);
+    with_element_type(stored_->info().type, [&]<class T>(T) {
+      using Real = std::conditional_t<(sizeof(T) > 2), double, float>;
+      std::ranges::transform(
+          std::span(reinterpret_cast<const T*>(numbers.data()), numbers.size() / sizeof(T)),
+          reinterpret_cast<Real*>(values.data()), [rescale = rescale_](T number) {
+            return static_cast<Real>(rescale.slope * static_cast<double>(number) + rescale.intercept);
+          });
+    });
+  }
+
+  [[nodiscard]] bool is_stream() const override { return stored_->is_stream(); }
+  void check_end() override { stored_->check_end(); }
+
+  std::unique_ptr<FlatVolume> stored_;
+  Rescale rescale_;
+};
+
 }  // namespace
 
 std::unique_ptr<Volume> flat_volume(VolumeInfo info, BytesPtr bytes, std::size_t offset, Endian endian,
                                     LengthAdvice advice) {
   return std::make_unique<FlatVolume>(std::move(info), std::move(bytes), offset, endian, std::move(advice));
+}
+
+std::unique_ptr<Volume> rescaled_volume(VolumeInfo info, BytesPtr bytes, std::size_t offset, Endian endian,
+                                        Rescale rescale) {
+  return std::make_unique<RescaledVolume>(
+      std::make_unique<FlatVolume>(std::move(info), std::move(bytes), offset, endian, LengthAdvice{}), rescale);
+}
+
+std::size_t start_of_last(Bytes& bytes, std::size_t first, std::size_t count) {
+  const std::size_t limit = first + count + kMostUnaccountedBytes;
+  const std::size_t size = bytes.is_stream() ? bytes.size_up_to(limit) : bytes.size_bounds().most;
+  return std::max(first, size - std::min(size, count));
 }
 
 void to_host_order(std::span<std::byte> values, ElementType type, Endian stored) {

@@ -13,6 +13,19 @@ using LengthAdvice = std::function<std::string(std::size_t bytes)>;
 std::unique_ptr<Volume> flat_volume(VolumeInfo info, BytesPtr bytes, std::size_t offset, Endian endian,
                                     LengthAdvice advice = {});
 
+// A voxel's value is slope times its stored number, plus intercept.
+struct Rescale {
+  double slope;
+  double intercept;
+};
+
+// `info` has the stored type. The volume's own is float32, or float64 for numbers of more than 16 bits.
+std::unique_ptr<Volume> rescaled_volume(VolumeInfo info, BytesPtr bytes, std::size_t offset, Endian endian,
+                                        Rescale rescale);
+
+// Where the last `count` bytes start, but not before `first`.
+std::size_t start_of_last(Bytes& bytes, std::size_t first, std::size_t count);
+
 void to_host_order(std::span<std::byte> values, ElementType type, Endian stored);
 
 }  // namespace pumice

@@ -1,9 +1,11 @@
 // Words and numbers in the text headers of image files.
 #include "geometry/readers/header_text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <map>
 
 namespace pumice {
 
@@ -36,6 +38,20 @@ std::vector<double> numbers_in(std::string_view text, std::string_view separator
     start = text.find_first_not_of(separators, start + word.size());
   }
   return numbers;
+}
+
+std::optional<double> length_unit_m(std::string_view unit) {
+  static const std::map<std::string, double> kUnits{
+      {"nm", 1e-9},       {"um", 1e-6},         {"µm", 1e-6},     {"μm", 1e-6},      {"\xb5m", 1e-6},
+      {"\\u00b5m", 1e-6}, {"&#181;m", 1e-6},    {"micron", 1e-6}, {"microns", 1e-6}, {"micrometer", 1e-6},
+      {"mm", 1e-3},       {"millimeter", 1e-3}, {"cm", 1e-2},     {"m", 1},          {"meter", 1}};
+  const auto found = kUnits.find(lower_case(std::string(unit)));
+  return found != kUnits.end() ? std::optional(found->second) : std::nullopt;
+}
+
+bool names_several_files(std::string_view data_file) {
+  const bool is_pattern = data_file.find('%') != std::string_view::npos && std::ranges::count(data_file, ' ') >= 3;
+  return is_pattern || data_file == "LIST" || data_file.starts_with("LIST ");
 }
 
 int as_count(double number) {

@@ -26,6 +26,7 @@ struct FluidValue {
   std::vector<double> labels{};
   std::optional<double> below{};
   std::optional<double> above{};
+  bool by_otsu = false;  // the one bound that is given is still to be found, by otsu_split
 };
 
 // NOLINTEND(readability-redundant-member-init)
@@ -36,6 +37,14 @@ Mask read_mask(Volume& volume, const FluidValue& fluid, const Crop& crop = {});
 
 // The same without any check of the fluid value.
 Mask threshold_mask(Volume& volume, const FluidValue& fluid, const Crop& crop);
+
+struct OtsuSplit {
+  double threshold;   // half-way between the two classes' nearest values
+  double separation;  // the share of the variance that lies between the classes
+};
+
+// Of the crop, but for the voxels that are set in `left_out`. Throws InputError if they have only one value.
+OtsuSplit otsu_split(Volume& volume, const Crop& crop = {}, const Mask* left_out = nullptr);
 
 // The values that an image holds.
 struct LabelCensus {
@@ -63,7 +72,7 @@ bool has_cubic_voxels(const VolumeInfo& info);
 // Only if the file stores a spacing with its unit, and the voxels are cubes.
 std::optional<double> stored_voxel_size_m(const VolumeInfo& info);
 
-// The centre of the crop's first voxel. A stored origin is scaled as its spacing is to `voxel_size_m`.
-std::array<double, 3> crop_origin_m(const VolumeInfo& info, const Crop& crop, double voxel_size_m);
+// The centre of the crop's first voxel. A stored origin is scaled as its spacing is to the voxel's edges.
+std::array<double, 3> crop_origin_m(const VolumeInfo& info, const Crop& crop, const std::array<double, 3>& edges_m);
 
 }  // namespace pumice

@@ -18,8 +18,7 @@ class Inflated final : public Stream {
   ~Inflated() override { inflateEnd(&state_); }
 
   [[nodiscard]] SizeBounds size_bounds() const override {
-    constexpr std::size_t kBestRatio = 1032;  // two bits for a match of 258 bytes
-    return {0, packed_->size_bounds().most * kBestRatio};
+    return {0, std::min(packed_->size_bounds().most, kUnknownSize) * kBestDeflateRatio};
   }
 
  private:

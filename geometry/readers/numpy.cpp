@@ -49,7 +49,7 @@ std::unique_ptr<Volume> open_numpy(const ImageSource& source) {
   if (!shape_text || (fortran_text != "True" && fortran_text != "False")) bytes.fail_damaged("a bad NumPy header");
   const std::string_view descr = text_after(header, "'descr':'", "'").value_or("records");
   const bool fortran = fortran_text == "True";
-  const bool zyx = source.file.order == IndexOrder::zyx;
+  const bool zyx = source.file.order != IndexOrder::xyz;
 
   VolumeInfo info{.name = bytes.name(), .format = "NumPy", .size = {1, 1, 1}, .type = element_type(descr, bytes)};
   std::vector<double> shape = numbers_in(*shape_text, ",L");

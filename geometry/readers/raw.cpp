@@ -1,10 +1,11 @@
-// Raw files, which the user describes.
+// Raw files and numbers in text, which the user describes.
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "geometry/readers/flat_volume.hpp"
 #include "geometry/readers/formats.hpp"
+#include "geometry/readers/text_volume.hpp"
 
 namespace pumice {
 namespace {
@@ -52,11 +53,26 @@ std::unique_ptr<Volume> open_raw(const ImageSource& source) {
     source.bytes->fail("a raw file does not store its size. Give `size: [nx, ny, nz]` and `type`." +
                        sizes_that_fit(source.bytes->size_bounds().least, {}, type));
   }
-  const VolumeInfo info{
-      .name = source.bytes->name(), .format = "raw", .size = *file.size, .type = type, .stored_order = file.order};
+  const VolumeInfo info{.name = source.bytes->name(),
+                        .format = "raw",
+                        .size = *file.size,
+                        .type = type,
+                        .stored_order = file.order.value_or(IndexOrder::zyx)};
   return flat_volume(info, source.bytes, 0, file.endian, [size = file.size, type](std::size_t bytes) {
     return "Check `size` and `type`, and that the file is whole and has no header." + sizes_that_fit(bytes, size, type);
   });
+}
+
+// Palabos writes z fastest.
+std::unique_ptr<Volume> open_text(const ImageSource& source) {
+  const ImageFile& file = source.file;
+  if (!file.size) source.bytes->fail("numbers in text do not store their size. Give `size: [nx, ny, nz]`.");
+  return text_volume({.name = source.bytes->name(),
+                      .format = "text",
+                      .size = *file.size,
+                      .type = file.type.value_or(ElementType::uint8),
+                      .stored_order = file.order.value_or(IndexOrder::xyz)},
+                     source.bytes, 0);
 }
 
 }  // namespace pumice

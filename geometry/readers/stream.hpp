@@ -9,6 +9,9 @@
 
 namespace pumice {
 
+// More than any file holds.
+inline constexpr std::size_t kUnknownSize = std::size_t{1} << 50;
+
 class Stream : public Bytes {
  public:
   using Bytes::Bytes;
@@ -35,6 +38,9 @@ class Stream : public Bytes {
 // The gzip or zlib data that starts at `offset`.
 BytesPtr inflated(BytesPtr packed, std::size_t offset = 0);
 
+// The same for bzip2, xz or Zstandard.
+BytesPtr decompressed(BytesPtr packed, std::size_t offset = 0);
+
 struct MemberQuery {
   std::function<bool(const std::string& path)> matches;
   std::string description;  // completes "there is no ..."
@@ -47,5 +53,14 @@ struct ArchiveMember {
 
 // The one file of a zip or tar archive that matches. A second match is an error, thrown at the end of the first.
 ArchiveMember open_member(const BytesPtr& archive, const MemberQuery& query);
+
+std::optional<std::string> first_member(const BytesPtr& archive, const MemberQuery& query);
+
+// Calls body for each file that matches, in one pass over the archive.
+void for_each_member(const BytesPtr& archive, const MemberQuery& query,
+                     const std::function<void(const ArchiveMember&)>& body);
+
+// Throws InputError for two files of which one was to be chosen.
+[[noreturn]] void fail_rivals(const Bytes& archive, const std::string& one, const std::string& other);
 
 }  // namespace pumice

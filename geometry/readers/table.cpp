@@ -6,12 +6,13 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <utility>
 
+#include "geometry/readers/endings.hpp"
 #include "geometry/readers/header_text.hpp"
 #include "geometry/readers/table_fields.hpp"
 #include "platform/errors.hpp"
+#include "platform/host_memory.hpp"
 
 namespace pumice {
 namespace {
@@ -42,13 +43,14 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 std::string read_plain_text(const std::filesystem::path& file) {
   const auto fail = [&](std::string_view cause) { throw InputError(fmt::format("{}: {}", file.string(), cause)); };
   std::error_code error;
-  const std::size_t size = std::filesystem::file_size(file, error);
+  if (std::filesystem::file_size(file, error) == 0) return "";
   if (error) fail(fmt::format("cannot read the table ({}). Check the path.", error.message()));
+  const BytesPtr bytes = unpacked(file, open_file(file));
+  const std::size_t size = bytes->size_up_to(kMaxTableBytes + 1);
   if (size > kMaxTableBytes) fail(fmt::format("a table may have at most {} bytes. Check the path.", kMaxTableBytes));
-  std::string text(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(text.data(), std::ssize(text))) {
-    fail("cannot read the table. Check the file's permissions.");
-  }
+  constexpr std::size_t kMemoryPerByte = 8;  // the text, and its numbers while their list grows
+  require_host_memory("Reading " + file.string(), kMemoryPerByte * size);
+  std::string text = bytes->read_text(0, size);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(std::move(text));
   if (text.find('\0') != std::string::npos) fail("this is not plain text. Save the table as CSV, in UTF-8.");
   constexpr auto kPlainForms = std::to_array<std::pair<std::string_view, std::string_view>>(
@@ -79,9 +81,13 @@ std::vector<std::string> words_of(std::string_view line) {
   return words;
 }
 
-bool starts_with_unit(std::string_view field) {
+// A column with no unit may have a dash or nothing.
+bool are_units(const std::vector<std::string>& fields) {
   constexpr auto kUnits = std::to_array<std::string_view>({"s", "sec", "ms", "m", "cm", "mm", "um", "\u00b5m"});
-  return field.find_first_of("[(") == 0 || std::ranges::find(kUnits, field) != kUnits.end();
+  const auto first =
+      std::ranges::find_if(fields, [](const std::string& field) { return !field.empty() && field != "-"; });
+  if (first == fields.end()) return std::ranges::count(fields, "-") > 0;
+  return first->find_first_of("[(") == 0 || std::ranges::find(kUnits, *first) != kUnits.end();
 }
 
 class TableParser {
@@ -179,10 +185,11 @@ class TableParser {
     if (std::ranges::any_of(table_.names, [](const std::string& name) { return number_in(name).has_value(); })) {
       table_.names.clear();
     }
-    if (above_.size() > 1 && !table_.names.empty() && starts_with_unit(table_.names[0])) {
+    if (above_.size() > 1 && are_units(table_.names)) {
       const std::vector<std::string> upper = names_in(above_[above_.size() - 2].text);
       for (std::size_t c = 0; c < upper.size(); ++c) {
         std::string& unit = table_.names[c];
+        if (unit == "-") unit.clear();
         if (!unit.empty() && unit.find_first_of("[(") != 0) unit = fmt::format("[{}]", unit);
         unit = trimmed(fmt::format("{} {}", upper[c], unit));
       }

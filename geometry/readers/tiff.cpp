@@ -73,11 +73,11 @@ void add_unlisted_pages(std::vector<TiffPage>& pages, int count) {
 }
 
 // `end` is the last byte that the directories account for.
-void check_length(Bytes& bytes, std::size_t end, bool packed) {
-  constexpr std::size_t kMostUnaccounted = std::size_t{1} << 24;
-  const std::size_t size = bytes.size_up_to(end + kMostUnaccounted);
+void check_length(Bytes& bytes, std::size_t end) {
+  const std::size_t size = bytes.size_up_to(end + kMostUnaccountedBytes);
   if (size < end) bytes.fail_damaged(fmt::format("its pages take {} bytes, but it holds {}", end, size));
-  if (packed && size == end + kMostUnaccounted) bytes.fail_damaged("it unpacks to far more than its pages take");
+  if (bytes.is_packed() && size == end + kMostUnaccountedBytes)
+    bytes.fail_damaged("it unpacks to far more than its pages take");
 }
 
 }  // namespace
@@ -94,6 +94,7 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
     bytes->fail(
         fmt::format("this kind of {}-bit page cannot be read. Save it as a plain 8, 16 or 32-bit stack.", pixels.bits));
   }
+  const std::string coding = fmt::format("{} {}", pixels.bits, file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC));
   const char* text = file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION);
   const TiffDescription description =
       parse_tiff_description(text != nullptr ? text : "", pixels.samples,
@@ -110,9 +111,7 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
                     described, depth));
   }
   const std::size_t end = std::max(file.reach(), std::ranges::max(pages, {}, &TiffPage::end).end);
-  // Reading the last byte first keeps a packed file from being unpacked twice.
-  bytes->read_text(end - 1, 1);
-  check_length(*bytes, end, source.bytes->is_stream());
+  check_length(*bytes, end);
   const VolumeInfo info{.name = bytes->name(),
                         .format = "TIFF",
                         .size = {as_count(pixels.width), as_count(pixels.height), depth},
@@ -121,7 +120,8 @@ std::unique_ptr<Volume> open_tiff(const ImageSource& source) {
                         .spacing = description.spacing,
                         .unit_m = description.unit_m,
                         .is_2d = depth == 1,
-                        .is_colour = is_colour};
+                        .is_colour = is_colour,
+                        .coding = coding};
   return std::make_unique<TiffVolume>(info, bytes, std::move(pages),
                                       TIFFIsBigEndian(file.get()) != 0 ? Endian::big : Endian::little);
 }

@@ -2,7 +2,6 @@
 #include "geometry/readers/tiff_description.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "geometry/readers/header_text.hpp"
 
@@ -16,21 +15,11 @@ std::optional<double> number(Text text) {
   return numbers.size() == 1 && numbers[0] > 0 ? std::optional(numbers[0]) : std::nullopt;
 }
 
-// Not inches: ImageJ turns a default of 72 dpi into `unit=inch`.
-std::optional<double> metres(std::string_view unit) {
-  static const std::map<std::string, double> kUnits{
-      {"nm", 1e-9},       {"um", 1e-6},         {"µm", 1e-6},     {"μm", 1e-6},      {"\xb5m", 1e-6},
-      {"\\u00b5m", 1e-6}, {"&#181;m", 1e-6},    {"micron", 1e-6}, {"microns", 1e-6}, {"micrometer", 1e-6},
-      {"mm", 1e-3},       {"millimeter", 1e-3}, {"cm", 1e-2},     {"m", 1},          {"meter", 1}};
-  const auto found = kUnits.find(lower_case(std::string(unit)));
-  return found != kUnits.end() ? std::optional(found->second) : std::nullopt;
-}
-
 // Restates the spacing in the unit of x, if every axis has a known unit.
 void set_spacing(TiffDescription& description, std::array<double, 3> spacing, std::array<std::string_view, 3> units) {
-  if (std::ranges::all_of(units, [](std::string_view unit) { return metres(unit).has_value(); })) {
-    description.unit_m = metres(units[0]);
-    for (int i = 0; i < 3; ++i) spacing[i] *= metres(units[i]).value_or(1) / description.unit_m.value_or(1);
+  if (std::ranges::all_of(units, [](std::string_view unit) { return length_unit_m(unit).has_value(); })) {
+    description.unit_m = length_unit_m(units[0]);
+    for (int i = 0; i < 3; ++i) spacing[i] *= length_unit_m(units[i]).value_or(1) / description.unit_m.value_or(1);
   }
   description.spacing = spacing;
 }
@@ -44,7 +33,7 @@ TiffDescription parse_imagej(std::string_view text, std::array<double, 2> pixels
   description.interleaved = std::ranges::count_if(std::array{"channels", "slices", "frames"}, several) > 1;
   const std::string_view unit = value("unit").value_or("");
   const auto depth = number(value("spacing"));
-  if ((metres(unit) || (depth && unit != "inch")) && pixels_per_unit[0] > 0 && pixels_per_unit[1] > 0) {
+  if ((length_unit_m(unit) || (depth && unit != "inch")) && pixels_per_unit[0] > 0 && pixels_per_unit[1] > 0) {
     // ImageJ leaves out a spacing of 1.
     const double dz = depth.value_or(several("images") ? 1 : 1 / pixels_per_unit[0]);
     set_spacing(description, {1 / pixels_per_unit[0], 1 / pixels_per_unit[1], dz},

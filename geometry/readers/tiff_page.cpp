@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "geometry/box.hpp"
 #include "platform/host_memory.hpp"
 
 namespace pumice {
@@ -25,6 +26,22 @@ void spread_samples(const std::byte* in, std::size_t count, unsigned bits, std::
     std::memcpy(out, in, count * bytes);
   } else {
     for (std::size_t i = 0; i < count; ++i) std::memcpy(out + i * step * bytes, in + i * bytes, bytes);
+  }
+}
+
+// How many bytes one stored byte can become, for the schemes that have a bound.
+std::optional<std::size_t> best_ratio(const TiffFile& file) {
+  switch (file.tag<std::uint16_t>(TIFFTAG_COMPRESSION)) {
+    case COMPRESSION_NONE:
+      return 1;
+    case COMPRESSION_PACKBITS:
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE:
+      return kBestDeflateRatio;
+    case COMPRESSION_LZW:
+      return 4096;
+    default:
+      return std::nullopt;
   }
 }
 
@@ -64,7 +81,8 @@ TiffPage locate_page(TiffFile& file) {
     end = std::max(end, offset + bytes);
   }
   if (flat) return {TIFFCurrentDirOffset(tiff), start, start + pixels.page_bytes()};
-  return {TIFFCurrentDirOffset(tiff), std::nullopt, std::max(end, plain ? pixels.page_bytes() : 0)};
+  return {TIFFCurrentDirOffset(tiff), std::nullopt,
+          std::max(end, pixels.page_bytes() / best_ratio(file).value_or(SIZE_MAX))};
 }
 
 void decode_page(TiffFile& file, std::span<std::byte> values) {
@@ -79,6 +97,7 @@ void decode_page(TiffFile& file, std::span<std::byte> values) {
   const std::size_t tile_height = file.tag<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const std::size_t planes = has_separate_planes(file) ? pixels.samples : 1;
   const std::size_t samples = pixels.samples / planes;
+  file.check(tile_width <= kMaxBoxEdge);
   const std::size_t row_bytes = (tile_width * samples * pixels.bits + 7) / 8;
   const std::size_t sample_bytes = (pixels.bits + 7U) / 8;
   HostArray<std::byte> tile(row_bytes * std::min<std::size_t>(tile_height, pixels.height));

@@ -28,17 +28,17 @@ struct ArrayView;
 // A file, and what the user says about it where the format does not.
 struct ImageFile {
   std::filesystem::path path;
-  std::string member{};                // which file of an archive or array of an .npz or VTK file, if it holds several
-  std::optional<Int3> size{};          // raw files need it; other formats must agree with it
-  std::optional<ElementType> type{};   // raw files default to uint8; other formats must agree with it
-  Endian endian = Endian::little;      // raw only
-  IndexOrder order = IndexOrder::zyx;  // raw and NumPy only
-  const ArrayView* array = nullptr;    // an image in memory, which `path` then only names
+  std::string member{};               // which files of an archive or folder, or which array of a VTK file
+  std::optional<Int3> size{};         // raw files need it; other formats must agree with it
+  std::optional<ElementType> type{};  // raw files default to uint8; other formats must agree with it
+  Endian endian = Endian::little;     // raw only
+  std::optional<IndexOrder> order{};  // raw and NumPy default to zyx, and text to xyz
+  const ArrayView* array = nullptr;   // an image in memory, which `path` then only names
 };
 
 struct VolumeInfo {
   std::string name{};    // for messages: "rock.tif", or "rock.zip: rock.tif"
-  std::string format{};  // "TIFF", "raw", "NumPy", "MetaImage" or "VTK"
+  std::string format{};  // such as "TIFF", "raw" or "NumPy"
   Int3 size{};
   ElementType type = ElementType::uint8;
   int components = 1;                              // values a voxel, stored side by side
@@ -50,6 +50,8 @@ struct VolumeInfo {
   bool on_cells = false;                           // VTK's cell data, where an image is point data
   bool is_2d = false;                              // stored with two axes, and not as a stack of one slice
   bool is_colour = false;                          // the file says that its components are colours
+  bool is_turned = false;                          // the file turns or mirrors the array's axes in its space
+  std::string coding{};                            // equal for two pictures in which a stored number means the same
 
   // The size from the fastest axis in the file to the slowest. A slice spans the first two.
   [[nodiscard]] Int3 stored_size() const {
@@ -98,7 +100,7 @@ class Volume {
   VolumeInfo info_;
 };
 
-// Picks the format by the ending of the file's name, after any of .gz, .zip, .npz and .tar.gz is unpacked.
+// Picks the format by the ending of the file's name, once it is unpacked. A folder holds numbered slices.
 std::unique_ptr<Volume> open_volume(const ImageFile& file);
 
 struct OpenedArrays {
@@ -108,6 +110,9 @@ struct OpenedArrays {
 
 // The same for every array of the file.
 OpenedArrays open_arrays(const ImageFile& file);
+
+// The files that hold the image: its own, any that its header names, or the slices in its folder.
+std::vector<std::filesystem::path> files_of(const ImageFile& file);
 
 // The array in which VTK marks what is hidden, and its marks.
 inline constexpr const char* kGhostArray = "vtkGhostType";

@@ -31,6 +31,7 @@ struct Grid {
 
   template <class T>
   [[nodiscard]] HostArray<T> read(const XmlElement& array, std::size_t count) const {
+    xml.require_room_for(count, array.parent);
     require_host_memory(info.name, count * sizeof(T));
     HostArray<T> values(count);
     xml.read(array, std::as_writable_bytes(std::span(values)));
@@ -41,7 +42,9 @@ struct Grid {
 class ArrayVolume final : public Volume {
  public:
   ArrayVolume(std::shared_ptr<const Grid> grid, const XmlElement* array)
-      : Volume(describe(*grid, array)), grid_(std::move(grid)), array_(array) {}
+      : Volume(describe(*grid, array)), grid_(std::move(grid)), array_(array) {
+    if (!grid_->voxels) grid_->xml.require_room_for(voxel_count(info().size) * info().components, array->parent);
+  }
 
   [[nodiscard]] std::vector<std::unique_ptr<Volume>> other_arrays() const override {
     std::vector<std::unique_ptr<Volume>> others;
@@ -99,8 +102,8 @@ void place_image(Grid& grid, const std::string& wanted) {
   if (numbers_in(image.attribute("Direction", kUpright)) != numbers_in(kUpright) || std::ranges::min(spacing) <= 0) {
     xml.bytes().fail("its axes are turned or mirrored. Resample it to an upright image.");
   }
-  const auto on_points = xml.all("DataArray", "PointData");
-  const auto on_cells = xml.all("DataArray", "CellData");
+  const auto& on_points = xml.all("DataArray", "PointData");
+  const auto& on_cells = xml.all("DataArray", "CellData");
   if (!on_points.empty() && !on_cells.empty() && wanted.empty()) {
     xml.bytes().fail("has both point data and cell data. Name one array with `member`.");
   }
@@ -164,6 +167,17 @@ void place_mesh(Grid& grid) {
   grid.arrays.push_back(nullptr);
 }
 
+// Unpacks to the end, where the checksum is. A value takes less than this in any encoding, and so does a mesh's cell.
+void check_packed_length(const Grid& grid) {
+  constexpr double kMostBytesPerValue = 32 * 9;
+  Bytes& bytes = grid.xml.bytes();
+  double most = kMostBytesPerValue * static_cast<double>(grid.arrays.size() + 2);
+  for (const int edge : grid.info.size) most *= std::max(edge, 0);
+  const std::size_t limit = static_cast<std::size_t>(std::min(most, 1e15)) + kMostUnaccountedBytes;
+  if (bytes.is_packed() && bytes.size_up_to(limit) == limit)
+    bytes.fail_damaged("it unpacks to far more than its arrays take");
+}
+
 }  // namespace
 
 std::unique_ptr<Volume> open_vtk(const ImageSource& source) {
@@ -176,6 +190,7 @@ std::unique_ptr<Volume> open_vtk(const ImageSource& source) {
     place_image(*grid, wanted);
   }
   if (grid->arrays.empty()) source.bytes->fail("holds no arrays. Save it with its point data or cell data.");
+  check_packed_length(*grid);
   std::vector<std::string> names;
   for (const XmlElement* array : grid->arrays) {
     names.push_back(array != nullptr ? array->attribute("Name") : kGhostArray);

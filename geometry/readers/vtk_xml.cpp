@@ -16,6 +16,7 @@ struct Parse {
   std::vector<XmlElement> elements;
   std::vector<std::size_t> open;
   std::size_t appended_tag_end = 0;
+  bool is_too_large = false;
 
   static void on_start(void* self, const char* name, const char** attributes) {
     Parse& parse = *static_cast<Parse*>(self);
@@ -25,6 +26,10 @@ struct Parse {
       XML_Parser parser = parse.parser.get();
       parse.appended_tag_end = XML_GetCurrentByteIndex(parser) + XML_GetCurrentByteCount(parser);
       XML_StopParser(parser, XML_FALSE);
+    }
+    if (parse.elements.size() >= kMaxXmlElements || parse.open.size() >= kMaxXmlDepth) {
+      parse.is_too_large = true;
+      XML_StopParser(parse.parser.get(), XML_FALSE);
     }
     parse.open.push_back(parse.elements.size());
     parse.elements.push_back(std::move(element));
@@ -51,6 +56,10 @@ VtkXml::VtkXml(BytesPtr bytes) : bytes_(std::move(bytes)) {
     const std::string text = bytes_->read_text(offset, kChunk);
     const bool last = text.size() < kChunk;
     const XML_Status status = XML_Parse(parser, text.data(), static_cast<int>(text.size()), static_cast<int>(last));
+    if (parse.is_too_large) {
+      bytes_->fail(fmt::format("a VTK file may have {} elements, {} levels deep. Save it in one piece.",
+                               kMaxXmlElements, kMaxXmlDepth));
+    }
     if (status != XML_STATUS_OK && parse.appended_tag_end == 0) {
       bytes_->fail_damaged(
           fmt::format("line {}: {}", XML_GetCurrentLineNumber(parser), XML_ErrorString(XML_GetErrorCode(parser))));
@@ -58,22 +67,27 @@ VtkXml::VtkXml(BytesPtr bytes) : bytes_(std::move(bytes)) {
     if (last) break;
   }
   elements_ = std::move(parse.elements);
+  for (const XmlElement& element : elements_) by_name_and_parent_[{element.name, element.parent}].push_back(&element);
   if (parse.appended_tag_end == 0) return;
   const std::size_t mark = bytes_->read_text(parse.appended_tag_end, kChunk).find('_');
   if (mark == std::string::npos) bytes_->fail_damaged("its appended data is missing");
   appended_start_ = parse.appended_tag_end + mark + 1;
 }
 
-std::vector<const XmlElement*> VtkXml::all(std::string_view name, std::string_view parent) const {
-  std::vector<const XmlElement*> found;
-  for (const XmlElement& element : elements_) {
-    if (element.name == name && element.parent == parent) found.push_back(&element);
-  }
-  return found;
+const std::vector<const XmlElement*>& VtkXml::all(std::string_view name, std::string_view parent) const {
+  static const std::vector<const XmlElement*> kNone;
+  const auto found = by_name_and_parent_.find({name, parent});
+  return found != by_name_and_parent_.end() ? found->second : kNone;
+}
+
+void VtkXml::require_room_for(std::size_t values, std::string_view section) const {
+  const std::size_t least = values / (only("VTKFile", "").attribute("compressor").empty() ? 1 : kBestDeflateRatio);
+  if (bytes_->size_up_to(least) < least)
+    bytes_->fail_damaged(fmt::format("it counts more <{}> than it can hold", section));
 }
 
 const XmlElement& VtkXml::only(std::string_view name, std::string_view parent) const {
-  const std::vector<const XmlElement*> found = all(name, parent);
+  const std::vector<const XmlElement*>& found = all(name, parent);
   if (found.size() != 1) {
     bytes_->fail(fmt::format("has {} <{}> elements, where one is expected. Save it as image data in one piece.",
                              found.size(), name));

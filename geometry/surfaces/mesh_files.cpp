@@ -4,8 +4,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "geometry/readers/endings.hpp"
 #include "geometry/readers/header_text.hpp"
-#include "geometry/readers/stream.hpp"
 #include "geometry/readers/vtk_xml.hpp"
 #include "geometry/surfaces/outline.hpp"
 #include "geometry/surfaces/points.hpp"
@@ -19,9 +19,14 @@ namespace {
 // Far beyond any size in any unit, and small enough that products of coordinates stay finite.
 constexpr double kMaxCoordinate = 1e30;
 
+constexpr std::size_t kMaxSurfaceBytes = std::size_t{1} << 32;
+
 std::string whole_file(Bytes& bytes) {
   constexpr std::size_t kMemoryPerByte = 4;
-  const std::size_t size = bytes.size_up_to(available_host_bytes());
+  const std::size_t size = bytes.size_up_to(std::min(available_host_bytes() / kMemoryPerByte, kMaxSurfaceBytes) + 1);
+  if (size > kMaxSurfaceBytes) {
+    bytes.fail(fmt::format("a surface may have {} bytes. Check the path, or save it as binary STL.", kMaxSurfaceBytes));
+  }
   require_host_memory("Reading " + bytes.name(), kMemoryPerByte * size);
   return bytes.read_text(0, size);
 }
@@ -197,12 +202,7 @@ class VtpPiece {
   [[nodiscard]] std::vector<double> values(const std::string& parent, const std::string& name,
                                            std::int64_t wanted) const {
     if (wanted == 0) return {};
-    constexpr std::size_t kBestPacking = 1032;  // of zlib
-    const std::size_t packing = xml_.only("VTKFile", "").attribute("compressor").empty() ? 1 : kBestPacking;
-    const std::size_t least_bytes = wanted / packing;
-    if (wanted < 0 || xml_.bytes().size_up_to(least_bytes) < least_bytes) {
-      xml_.bytes().fail_damaged(fmt::format("it counts more <{}> than it can hold", parent));
-    }
+    xml_.require_room_for(wanted < 0 ? SIZE_MAX : wanted, parent);
     for (const XmlElement* array : xml_.all("DataArray", parent)) {
       if (array < piece_ || (next_ != nullptr && array > next_)) continue;
       if (!name.empty() && array->attribute("Name") != name) continue;
@@ -223,7 +223,7 @@ class VtpPiece {
 
 Mesh read_vtp(const BytesPtr& bytes) {
   const VtkXml xml(with_random_access(bytes));
-  const std::vector<const XmlElement*> pieces = xml.all("Piece", "PolyData");
+  const std::vector<const XmlElement*>& pieces = xml.all("Piece", "PolyData");
   Mesh mesh;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     VtpPiece(xml, pieces[i], i + 1 < pieces.size() ? pieces[i + 1] : nullptr).add_to(mesh);
@@ -234,13 +234,12 @@ Mesh read_vtp(const BytesPtr& bytes) {
 }  // namespace
 
 Mesh read_mesh(const std::filesystem::path& file, double unit_m) {
-  const bool zipped = lower_case(file.extension().string()) == ".gz";
-  const std::string ending = lower_case((zipped ? file.stem() : file).extension().string());
+  const std::string ending = ending_of(file);
   const auto read = ending == ".stl" ? read_stl : ending == ".obj" ? read_obj : ending == ".vtp" ? read_vtp : nullptr;
   if (read == nullptr) {
     throw InputError(fmt::format("{}: the ending names no surface format. Use .stl, .vtp or .obj.", file.string()));
   }
-  const BytesPtr bytes = zipped ? inflated(open_file(file)) : open_file(file);
+  const BytesPtr bytes = unpacked(file, open_file(file));
   Mesh mesh = read(bytes);
   if (mesh.triangles.empty()) bytes->fail("holds no triangles. Export the surface again, as polygons.");
   for (Vector3& point : mesh.points) point = unit_m * point;

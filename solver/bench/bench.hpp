@@ -44,6 +44,7 @@ Table time_tracer(const Setup& setup);
 Table time_sweep(const Setup& given);
 Table time_start(const Setup& setup);
 Table time_grey(const Setup& setup);
+Table time_reading(const Setup& setup);
 
 struct Section {
   const char* name;

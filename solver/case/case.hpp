@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "geometry/padding.hpp"
+#include "geometry/plug.hpp"
 #include "geometry/readers/image.hpp"
 #include "geometry/shapes.hpp"
 #include "platform/errors.hpp"
@@ -56,10 +57,12 @@ struct Geometry {
   std::optional<FluidValue> fluid_value;
   std::vector<GreyLabel> grey;
   Crop crop;
+  Plug plug;
   bool median = false;
   Padding padding;
   GeneratedShape generated;
-  std::optional<double> voxel_size_m;
+  std::optional<double> voxel_size_m;                  // the shortest edge
+  std::optional<std::array<double, 3>> voxel_edges_m;  // if all three are given
 
   [[nodiscard]] bool is_image() const { return !image.path.empty(); }
 };

@@ -51,8 +51,9 @@ void add_geometry_keys(KeyList& keys, Case& target) {
       .only({.path = "geometry.surface", .absent = true})
       .otherwise("[]");
   add_image_keys(keys, target.geometry, target.file.parent_path());
-  keys.add("geometry.voxel_size", target.geometry.voxel_size_m, voxel_size(),
-           "The edge of a voxel, and so of a cell. It is needed unless the file stores it with its unit.")
+  keys.add("geometry.voxel_size", target.geometry.voxel_size_m, voxel_size(target.geometry.voxel_edges_m),
+           "The edge of a voxel, and so of a cell. It is needed unless the file stores it with its unit. "
+           "Unequal edges are resampled to cubes of the shortest.")
       .only({"geometry.image"});
   add_shape_keys(keys, flow);
 }

@@ -73,6 +73,8 @@ void add_permeability_keys(KeyList& keys, Case& target);
 void complete_permeability_case(Case& read);
 void add_sub_volume_keys(KeyList& keys, SubVolumeOptions& options);
 void check_sub_volume_keys(const Case& read);
+void add_plug_keys(KeyList& keys, Plug& plug);
+void complete_plug(Case& read);
 void add_grey_keys(KeyList& keys, Geometry& geometry);
 void complete_grey_labels(Case& read);
 void add_flow_keys(KeyList& keys, Case& target);

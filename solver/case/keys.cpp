@@ -10,27 +10,28 @@ using namespace value;
 void add_image_keys(KeyList& keys, Geometry& geometry, const std::filesystem::path& case_folder) {
   const Condition image{"geometry.image"};
   ImageFile& file = geometry.image;
-  keys.add("geometry.image", file.path, input_file(case_folder),
-           "A TIFF stack, or a raw, NumPy, MetaImage or .vti file; also inside .gz, .zip, .npz or .tar.gz.");
+  keys.add(
+      "geometry.image", file.path, input_file(case_folder),
+      "A TIFF stack, a folder of PNG or TIFF slices, or a raw, text, NumPy, MetaImage, NRRD, NIfTI or .vti file; also "
+      "packed or in an archive. See [images](images.md).");
   keys.add("geometry.fluid_value", geometry.fluid_value, fluid_value(),
            "The stored values that are fluid; bounds are exclusive. It has no default: without it, the error lists "
            "the image's labels and their shares.")
       .only(image);
   keys.add("geometry.member", file.member, word(),
-           "Which file of an archive, or array of an .npz or .vti, if it has several.")
+           "Which file of an archive or array of an .npz or .vti, or a pattern for slices such as `'rock_*.png'`.")
       .only(image);
-  keys.add("geometry.size", file.size, box_size(), "A raw file needs it. Other formats must agree with it.")
+  keys.add("geometry.size", file.size, box_size(), "A raw or text file needs it. Other formats must agree with it.")
       .only(image);
   keys.add("geometry.type", file.type, choice<ElementType>({kElementTypeNames.begin(), kElementTypeNames.end()}),
-           "A raw file is `uint8` without it. Other formats must agree with it.")
+           "A raw or text file is `uint8` without it. Other formats must agree with it.")
       .only(image);
   keys.add("geometry.endian", file.endian, choice<Endian>({"little", "big"}), "The byte order of a raw file.")
       .only(image)
       .otherwise("little");
   keys.add("geometry.order", file.order, choice<IndexOrder>({"zyx", "xyz"}),
-           "How a raw or NumPy array is indexed: `zyx` is `array[z][y][x]`.")
-      .only(image)
-      .otherwise("zyx");
+           "`zyx` is `array[z][y][x]`. Without it, raw and NumPy are `zyx`, and text is `xyz`, as Palabos writes it.")
+      .only(image);
   keys.add("geometry.crop.x", geometry.crop[kX], voxel_range(), "The columns to keep.").only(image);
   keys.add("geometry.crop.y", geometry.crop[kY], voxel_range(), "The rows to keep.").only(image);
   keys.add("geometry.crop.z", geometry.crop[kZ], voxel_range(), "The slices to keep.").only(image);

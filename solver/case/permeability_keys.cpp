@@ -133,10 +133,12 @@ void choose_walls(Case& read) {
 
 void add_permeability_keys(KeyList& keys, Case& target) {
   Geometry& geometry = target.geometry;
-  keys.add("geometry.voxel_size", geometry.voxel_size_m, voxel_size(),
-           "The edge of a voxel. An image needs it too, unless the file stores it with its unit.")
+  keys.add("geometry.voxel_size", geometry.voxel_size_m, voxel_size(geometry.voxel_edges_m),
+           "The edge of a voxel. An image needs it too, unless the file stores it with its unit. "
+           "Unequal edges are resampled to cubes of the shortest.")
       .required({"geometry.generate"});
   add_image_keys(keys, geometry, target.file.parent_path());
+  add_plug_keys(keys, geometry.plug);
   add_particle_keys(keys, target);
   add_grey_keys(keys, geometry);
   add_shape_keys(keys, geometry);
@@ -161,6 +163,11 @@ void complete_permeability_case(Case& read) {
   if (read.particles.is_given() && read.geometry.voxel_size_m) {
     throw InputError(read.where("geometry.voxel_size") + ": particles take `spacing` alone. Remove it.");
   }
+  if (const auto& edges = read.geometry.voxel_edges_m;
+      edges && !read.geometry.is_image() && std::ranges::max(*edges) != read.geometry.voxel_size_m) {
+    throw InputError(read.where("geometry.voxel_size") + " gives voxels that are not cubes. Give a shape one length.");
+  }
+  complete_plug(read);
   complete_grey_labels(read);
   choose_walls(read);
   const SolverOptions& solver = read.permeability.solver;

@@ -75,7 +75,10 @@ FluidValue bounds_of(const Node& node) {
   FluidValue fluid;
   for (const Node& bound : node.items) {
     if (bound.key != "below" && bound.key != "above") throw InputError("has a key other than `below` and `above`");
-    (bound.key == "below" ? fluid.below : fluid.above) = number_of(bound);
+    const bool is_otsu = lower_case(bound) == "otsu";
+    if (is_otsu && node.items.size() > 1) throw InputError("has a second bound beside `otsu`");
+    fluid.by_otsu = is_otsu;
+    (bound.key == "below" ? fluid.below : fluid.above) = is_otsu ? 0 : number_of(bound);
   }
   if (fluid.below && fluid.above && *fluid.above >= *fluid.below) throw InputError("leaves nothing between its bounds");
   return fluid;
@@ -181,13 +184,12 @@ Type<double> quantity_or_zero(Dimension dimension) {
           any.form};
 }
 
-Type<double> voxel_size() {
+Type<double> voxel_size(std::optional<std::array<double, 3>>& edges_m) {
   const Type<double> length = quantity(Dimension::length);
-  return {length.takes, [length](Node& node) {
+  return {length.takes + ", or `[x, y, z]` of them", [length, &edges_m](Node& node) {
             if (node.kind != Kind::list || node.items.size() != 3) return length.parse(node);
-            const double edge = length.parse(node.items[0]);
-            if (length.parse(node.items[1]) == edge && length.parse(node.items[2]) == edge) return edge;
-            throw InputError("gives voxels that are not cubes: resample the image to cubic voxels first");
+            std::ranges::transform(node.items, edges_m.emplace().begin(), length.parse);
+            return std::ranges::min(*edges_m);
           }};
 }
 
@@ -245,7 +247,10 @@ Type<AxisOrder> order_of_axes() {
 }
 
 Type<FluidValue> fluid_value() {
-  return {"a label, a list of labels, `{below: 90}`, `{above: 90}`, or both bounds", [](const Node& node) {
+  return {"a label, a list of labels, `{below: 90}`, `{above: 90}`, both bounds, `{below: otsu}` or `{above: otsu}`",
+          [](const Node& node) {
+            if (node.kind == Kind::scalar && lower_case(node) == "otsu")
+              throw InputError("does not say which side is fluid");
             if (node.kind == Kind::scalar) return FluidValue{.labels = {label_of(node)}};
             if (node.items.empty()) throw InputError("is empty");
             if (node.kind == Kind::map) return bounds_of(node);

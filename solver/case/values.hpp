@@ -34,7 +34,7 @@ Type<double> tolerance();
 Type<double> quantity(Dimension dimension);         // above 0, in SI
 Type<double> signed_quantity(Dimension dimension);  // 0 needs no unit
 Type<double> quantity_or_zero(Dimension dimension);
-Type<double> voxel_size();
+Type<double> voxel_size(std::optional<std::array<double, 3>>& edges_m);  // the shortest; a list also sets the three
 Type<std::optional<double>> relaxation_time();
 Type<Int3> box_size();
 Type<VoxelRange> voxel_range();

@@ -41,7 +41,7 @@ PostJob job_of(PostOperation operation, const PostArguments& arguments) {
   if (!arguments.input_size.empty()) file.size = as_int3(arguments.input_size);
   if (!arguments.input_type.empty()) file.type = named<ElementType>(kElementTypeNames, arguments.input_type);
   if (arguments.input_endian == "big") file.endian = Endian::big;
-  if (arguments.input_order == "xyz") file.order = IndexOrder::xyz;
+  if (!arguments.input_order.empty()) file.order = arguments.input_order == "xyz" ? IndexOrder::xyz : IndexOrder::zyx;
   std::vector<ImageFile> inputs(arguments.inputs.size(), file);
   for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].path = arguments.inputs[i];
   if (operation == PostOperation::median && inputs.size() > 1 && (arguments.passes || !arguments.borders.empty())) {
@@ -108,7 +108,7 @@ void add_files(CLI::App& command, PostArguments& arguments) {
              "The type of a raw input; uint8 by default");
   add_choice(command, "--input-endian", arguments.input_endian, {"little", "big"}, "The byte order of a raw input");
   add_choice(command, "--input-order", arguments.input_order, {"zyx", "xyz"},
-             "How a raw or NumPy input is indexed; array[z][y][x] by default");
+             "How a raw, NumPy or text input is indexed; zyx by default, but xyz for text");
   arguments.device.add_to(command);
   command.get_option("--backend")
       ->description("`auto` takes whichever finishes sooner, which is nearly always the CPU");

@@ -2,6 +2,7 @@
 #include "solver/run/case_identity.hpp"
 
 #include <fmt/format.h>
+#include <zlib.h>
 
 #include <map>
 
@@ -39,6 +40,12 @@ const CaseValues& CaseIdentity::values() {
     const bool has_changed = is_gone || (written_at > read_at_ && written_at <= decltype(read_at_)::clock::now());
     contents[key] += (contents[key].empty() ? "" : " and ") +
                      (has_changed ? "a file that changed during the run" : content_digest(path));
+  }
+  for (auto& [key, text] : contents) {
+    constexpr std::size_t kLongest = 200;  // a folder of slices has more
+    if (text.size() <= kLongest) continue;
+    text = fmt::format("files with the checksum {:08x}",
+                       crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
   }
   list_values(input_->resolved, "", values_);
   for (auto& [key, value] : values_) {

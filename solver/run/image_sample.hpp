@@ -15,8 +15,10 @@ struct Sample {
   Mask mask;
   Placement placement;
   std::vector<std::string> notes;
-  BoundaryQuery first_hit{};      // empty if the walls are the voxels' own faces
-  std::vector<GreyPhase> grey{};  // not in the mask
+  BoundaryQuery first_hit{};               // empty if the walls are the voxels' own faces
+  std::vector<GreyPhase> grey{};           // not in the mask
+  std::shared_ptr<const Mask> outside{};   // the voxels around a plug
+  std::array<double, 3> stored_edges_m{};  // of an image's voxels, before they became cubes
 };
 
 // Throws InputError.

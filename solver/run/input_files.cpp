@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "geometry/readers/bytes.hpp"
-#include "geometry/readers/header_text.hpp"
 #include "platform/threads.hpp"
 #include "solver/case/keys.hpp"
 
@@ -17,12 +16,11 @@ std::vector<InputFile> input_files(const Case& input) {
   std::vector<InputFile> files;
   for (const Key& key : declare_keys(unused, &input.resolved)) {
     const Node* node = key.form.kind == ValueForm::Kind::file ? input.resolved.find(key.path) : nullptr;
-    if (node != nullptr) files.push_back({key.path, node->text});
-  }
-  // A MetaImage header names the file of its voxels.
-  if (lower_case(input.geometry.image.path.filename()).find(".mh") != std::string::npos) {
-    const OpenedArrays image = input.at_key("geometry.image", [&] { return open_arrays(input.geometry.image); });
-    for (const auto& file : std::span(image.files).subspan(1)) files.push_back({"geometry.image", file});
+    if (node == nullptr) continue;
+    const auto of_image = [&] { return files_of(input.geometry.image); };
+    const auto paths = key.path == "geometry.image" ? input.at_key(key.path, of_image)
+                                                    : std::vector<std::filesystem::path>{node->text};
+    for (const std::filesystem::path& path : paths) files.push_back({key.path, path});
   }
   return files;
 }

@@ -3,6 +3,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "geometry/plug.hpp"
 #include "geometry/surface.hpp"
 #include "platform/errors.hpp"
 #include "platform/stopwatch.hpp"
@@ -64,6 +65,7 @@ class Study {
         options_(options),
         observer_(observer),
         voxels_(static_cast<double>(voxel_count(pores.mask().size()))),
+        share_of_box_(options.outside ? 1 - static_cast<double>(options.outside->fluid_count()) / voxels_ : 1),
         goal_{options.tolerance, pores.boundaries() == Boundaries::periodic && options.axes.size() == kAxes.size(),
               static_cast<bool>(observer.on_field)},
         free_bytes_{backend.free_bytes(), available_host_bytes()} {}
@@ -84,9 +86,11 @@ class Study {
     }
     if (goal_.cross_flow) result_.tensor = tensor_of(columns_);
     if (options_.describe_pores) {
-      const auto area = [&](const Mask& open) { return wall_area(open, pores_.boundaries()); };
+      const auto area = [&](const Mask& open) {
+        return options_.outside ? wall_area_within(open, *options_.outside) : wall_area(open, pores_.boundaries());
+      };
       result_.specific_surface_per_voxel =
-          (pores_.grey().empty() ? area(pores_.mask()) : area(pores_.open_mask())) / voxels_;
+          (pores_.grey().empty() ? area(pores_.mask()) : area(pores_.open_mask())) / (voxels_ * share_of_box_);
     }
     result_.setup_seconds = watch.seconds() - result_.solve_seconds - observer_seconds_;
     result_.peak_device_bytes = backend_.peak_bytes();
@@ -118,6 +122,8 @@ class Study {
       kept.safe_point();
       axis.diffusion =
           measure_diffusion(problem, static_cast<double>(pores_.fluid_count()) / voxels_, options_.tolerance);
+      axis.diffusion->formation_factor *= share_of_box_;
+      axis.diffusion->relative_diffusivity /= share_of_box_;
       axis.converged = axis.converged && axis.diffusion->converged;
     });
   }
@@ -125,13 +131,13 @@ class Study {
   void solve_flow(FlowProblem& problem, AxisResult& result) {
     const Axis axis = result.axis;
     const auto report = [&](std::int64_t steps, double permeability, std::optional<double> error) {
-      if (observer_.on_progress) observer_.on_progress({axis, steps, permeability, error});
+      if (observer_.on_progress) observer_.on_progress({axis, steps, permeability / share_of_box_, error});
     };
     const SteadyFlow steady = solve_steady_flow(
         problem, options_.solver, goal_,
         {.on_progress = report, .float64_fits = [&] { return float64_fits(); }, .checkpoints = observer_.checkpoints});
     columns_[axis] = steady.permeability;
-    result.permeability_voxel2 = steady.permeability[axis];
+    result.permeability_voxel2 = steady.permeability[axis] / share_of_box_;
     result.converged = steady.converged;
     result.iteration_error = steady.error;
     result.steps = steady.steps;
@@ -142,7 +148,7 @@ class Study {
     const auto* const resolved = dynamic_cast<const StokesFlow*>(steady.flow.get());
     if (options_.describe_pores && resolved != nullptr && steady.error.value_or(1) < 1) {
       result.hydraulic_tortuosity = steady.tortuosity;
-      result.resolution = measure_resolution(*resolved, pores_.mask(), result.permeability_voxel2);
+      result.resolution = measure_resolution(*resolved, pores_.mask(), steady.permeability[axis]);
     }
     result.field_errors = steady.field_errors;
     if (steady.field) {
@@ -179,6 +185,7 @@ class Study {
   const PermeabilityOptions& options_;
   const PermeabilityObserver& observer_;
   double voxels_;
+  double share_of_box_;  // that is sample
   SteadyGoal goal_;
   MemoryEstimate free_bytes_;  // before the study took any
   PermeabilityResult result_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct PermeabilityOptions {
   SolverOptions solver{};
   CutLinkFinder true_walls{};  // without it the walls are the voxels' faces
   bool describe_pores = true;  // by their surface and throats, which in a small box takes longer than the flow
+  std::shared_ptr<const Mask> outside{};  // the voxels around a plug, which count in no area or volume
 };
 
 // With no path along the axis the permeability is 0, `cells` is 0, and everything optional is absent.
@@ -55,7 +57,7 @@ struct PermeabilityTensor {
 struct PermeabilityResult {
   std::vector<AxisResult> axes;              // in the order asked for
   std::optional<PermeabilityTensor> tensor;  // for periodic boundaries with all three axes
-  double specific_surface_per_voxel = 0;     // wall area / box volume
+  double specific_surface_per_voxel = 0;     // wall area / the sample's volume
   double setup_seconds = 0;
   double solve_seconds = 0;  // neither counts the time spent in `on_field`
   std::size_t peak_device_bytes = 0;

@@ -34,9 +34,10 @@ struct SampleFacts {
   double voxel_size_m;
   Boundaries boundaries;
   double porosity;
-  std::vector<Along> axes;         // those asked for, in that order
-  std::vector<std::string> notes;  // whole sentences, such as why an axis has no flow
-  std::vector<Grey> grey{};        // the porosities include their pores
+  std::vector<Along> axes;               // those asked for, in that order
+  std::vector<std::string> notes;        // whole sentences, such as why an axis has no flow
+  std::vector<Grey> grey{};              // the porosities include their pores
+  std::optional<double> plug_area_m2{};  // of its section
 
   [[nodiscard]] double m2(double voxel2) const { return voxel2 * voxel_size_m * voxel_size_m; }
   [[nodiscard]] double millidarcy(double voxel2) const { return m2(voxel2) / kMillidarcyM2; }

@@ -15,6 +15,7 @@ void add_sample(Json& json, const PermeabilityRecord& run) {
                     {"size", sample.size},
                     {"voxel_size", sample.voxel_size_m},
                     {"boundaries", sample.boundaries == Boundaries::sealed ? "sealed" : "periodic"}};
+  if (sample.plug_area_m2) json["sample"]["plug_area"] = *sample.plug_area_m2;
   json["porosity"]["total"] = sample.porosity;
   for (const SampleFacts::Along& along : sample.axes) {
     json["porosity"]["connected"][axis_name(along.axis)] = along.connected_porosity;

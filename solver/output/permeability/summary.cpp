@@ -125,6 +125,10 @@ Sheet sample_lines(const SampleFacts& sample) {
       .line("Size", describe_box(sample.size, sample.voxel_size_m))
       .line("Boundaries", sample.boundaries == Boundaries::sealed ? "sealed sides" : "periodic")
       .line("Porosity", percent(sample.porosity, 4) + (sample.grey.empty() ? "" : ", with the pores of grey voxels"));
+  if (sample.plug_area_m2) {
+    lines.line("Plug",
+               rounded(*sample.plug_area_m2, 4) + " m2 in section. Every figure refers to the plug, not to its box.");
+  }
   for (const SampleFacts::Grey& grey : sample.grey) {
     lines.line(fmt::format("Grey label {}", grey.label),
                fmt::format("{} of the volume, at {} porosity and {} mD", percent(grey.volume_share, 4),

@@ -19,7 +19,8 @@ CaseGeometry from_image(const Case& input, const Periodic& periodic, GeometryCac
   Sample sample = read_image(input, cache);
   Placement whole = sample.placement;
   for (const Axis axis : kAxes) {
-    if (const auto& range = input.geometry.crop[axis]) whole.origin_m[axis] -= range->first * whole.voxel_size_m;
+    if (const auto& range = input.geometry.crop[axis])
+      whole.origin_m[axis] -= range->first * sample.stored_edges_m[axis];
   }
   FlowGeometry flow = input.at_key("geometry.image", [&] {
     return flow_geometry(SegmentedImage{std::move(sample.mask), sample.placement, periodic});

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "geometry/resampling.hpp"
 #include "solver/case/units.hpp"
 #include "solver/run/held_image.hpp"
 
@@ -40,6 +41,8 @@ std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample, Geome
       throw InputError(fmt::format("{} matches no voxel. The image has {}.", input.where("geometry.grey." + label.name),
                                    describe_labels(input)));
     }
+    voxels = in_cubes(std::move(voxels), sample.stored_edges_m);
+    if (sample.outside) voxels.remove(*sample.outside);
     if (!geometry.padding.adds_nothing()) voxels = padded(std::move(voxels), {geometry.padding.layers, Phase::solid});
     sample.mask.remove(voxels);
     phases.push_back({std::move(voxels), label.porosity, permeability});
@@ -47,12 +50,12 @@ std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample, Geome
   return phases;
 }
 
-void describe_grey_phases(const Case& input, const PoreSpace& pores, SampleFacts& facts) {
+void describe_grey_phases(const Case& input, const PoreSpace& pores, std::size_t sample_voxels, SampleFacts& facts) {
   for (std::size_t i = 0; i < pores.grey().size(); ++i) {
     const GreyLabel& label = input.geometry.grey[i];
     const auto count = static_cast<double>(pores.grey()[i].voxels.fluid_count());
     facts.grey.push_back(
-        {label.value, count / static_cast<double>(voxel_count(facts.size)), label.porosity, label.permeability_m2});
+        {label.value, count / static_cast<double>(sample_voxels), label.porosity, label.permeability_m2});
   }
 }
 

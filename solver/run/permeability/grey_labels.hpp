@@ -10,6 +10,6 @@ namespace pumice {
 std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample, GeometryCache* cache);
 
 // Adds the phases to the facts of their pore space.
-void describe_grey_phases(const Case& input, const PoreSpace& pores, SampleFacts& facts);
+void describe_grey_phases(const Case& input, const PoreSpace& pores, std::size_t sample_voxels, SampleFacts& facts);
 
 }  // namespace pumice

@@ -87,10 +87,15 @@ Sample load_sample(const Case& input, GeometryCache* cache) {
 
 PreparedSample prepare(Sample sample, const Case& input) {
   PoreSpace pores(std::move(sample.mask), input.boundaries, input.ordering, std::move(sample.grey));
-  SampleFacts facts = survey(std::move(sample.name), pores, sample.placement.voxel_size_m, input.permeability.axes);
-  describe_grey_phases(input, pores, facts);
+  const std::size_t voxels = voxel_count(pores.mask().size()) - (sample.outside ? sample.outside->fluid_count() : 0);
+  SampleFacts facts =
+      survey(std::move(sample.name), pores, sample.placement.voxel_size_m, input.permeability.axes, voxels);
+  if (const std::optional<Axis> axis = input.geometry.plug.axis) {
+    facts.plug_area_m2 = facts.m2(static_cast<double>(voxels) / facts.size[*axis]);
+  }
+  describe_grey_phases(input, pores, voxels, facts);
   facts.notes.insert(facts.notes.begin(), sample.notes.begin(), sample.notes.end());
-  PreparedSample prepared{std::move(pores), sample.placement, std::move(facts)};
+  PreparedSample prepared{std::move(pores), sample.placement, std::move(facts), {}, sample.outside, voxels};
   if (sample.first_hit && input.walls == WallModel::exact) {
     prepared.cut_links = [first_hit = std::move(sample.first_hit), periodic = periodic_axes(input)](
                              const Cells& cells) { return cut_links(cells, periodic, first_hit); };

@@ -16,6 +16,8 @@ struct PreparedSample {
   SampleFacts facts;
   // Where the links of any cells of the pores meet the true walls. Empty if those are the voxels' own faces.
   CutLinkFinder cut_links{};
+  std::shared_ptr<const Mask> outside{};  // of a plug
+  std::size_t voxels = 0;                 // of the box, or of the plug
 };
 
 PreparedSample prepare(Sample sample, const Case& input);

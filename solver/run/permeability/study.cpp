@@ -88,6 +88,7 @@ RunOutcome run_permeability(Run& run) {
   check_field_output(input, sample.pores.mask().size());
   record.sample = sample.facts;
   record.options.true_walls = sample.cut_links;
+  record.options.outside = sample.outside;
   const SubVolumeRun cubes(input, sample);
   const OutputFolder& folder =
       run.begin(record, file_names(input), memory_needed(input, sample, device_of(run.backend())));

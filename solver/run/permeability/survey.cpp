@@ -38,9 +38,10 @@ bool faces_differ(double mismatch, double porosity) { return mismatch > 0.5 * (1
 
 }  // namespace
 
-SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m, const std::vector<Axis>& axes) {
+SampleFacts survey(std::string name, const PoreSpace& pores, double voxel_size_m, const std::vector<Axis>& axes,
+                   std::size_t sample_voxels) {
   const Int3& size = pores.mask().size();
-  const auto share = [&](double volume) { return volume / static_cast<double>(voxel_count(size)); };
+  const auto share = [&](double volume) { return volume / static_cast<double>(sample_voxels); };
   SampleFacts facts{std::move(name), size, voxel_size_m, pores.boundaries(), share(pores.pore_volume()), {}, {}};
   std::array<std::optional<double>, 3> mismatch{};
   for (const Axis axis : kAxes) {

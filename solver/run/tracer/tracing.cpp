@@ -110,7 +110,7 @@ TracerRecord trace_sample(Run& run, const OutputFolder& folder, const PreparedSa
     return scale * std::visit([&](const auto& cells) { return vector_of(cells[cell].velocity.data()); }, flow);
   };
   const double total = sum_over_cells(domain.cells.count(), velocity)[axis];
-  const double superficial = total / static_cast<double>(voxel_count(mask.size()));
+  const double superficial = total / static_cast<double>(sample.voxels);
   const double in_pores = total / static_cast<double>(domain.cells.count());
   const double scale_per_gradient = edge_m * edge_m / input.viscosity_pa_s;
   scale = scale_per_gradient * input.pressure_gradient_pa_m;

@@ -102,7 +102,7 @@ TEST_CASE("a MetaImage spacing has no unit, and scales the origin") {
   const VolumeInfo info = open("ElementSpacing = 0.5 0.5 0.5\nOffset = 1 -2 3\n")->info();
   CHECK(has_cubic_voxels(info));
   CHECK(!stored_voxel_size_m(info));
-  CHECK(crop_origin_m(info, {{{}, VoxelRange{10, 12}, {}}}, 0.25) == std::array{0.5, 1.5, 1.5});
+  CHECK(crop_origin_m(info, {{{}, VoxelRange{10, 12}, {}}}, {0.25, 0.25, 0.25}) == std::array{0.5, 1.5, 1.5});
   CHECK(!has_cubic_voxels(open("ElementSpacing = 0.5 0.5 0.6\n")->info()));
   CHECK_REFUSED(open("ElementSpacing = 0,5 0,5 0,5\n"), "line 5: ElementSpacing");
   CHECK_REFUSED(open("DimSize = 19 70 5\n"), "lines 3 and 5");

@@ -25,9 +25,19 @@ TEST_CASE("files from other programs hold their known sums" * doctest::skip(data
   check_sum("miniswhite-1c-1b.tiff", {157, 151, 1}, 11'854);
   check_sum("minisblack-1c-16b.tiff", {157, 151, 1}, 733'126'239);
   check_sum("test_001.mhd", {32, 32, 18}, 5'460);
+  check_sum("BallBinary30x30x30_gz.nrrd", {30, 30, 30}, 14'328 * 257);
+  check_sum("BallBinary30x30x30.nii.gz", {30, 30, 30}, 14'328 * 257);
   const auto volume = open_volume({data_folder() / "formats/test_001.mha"});
   CHECK(volume->read_all().size() == 32 * 32 * 18);
   CHECK(!has_cubic_voxels(volume->info()));
+}
+
+TEST_CASE("Palabos's text has its known labels" * doctest::skip(data_missing())) {
+  const auto volume = open_volume({data_folder() / "formats/palabos_100cubed.dat.gz", "", Int3{100, 100, 100}});
+  std::vector<std::size_t> counts;
+  for (const LabelCensus::Share& share : take_census(*volume).shares) counts.push_back(share.voxels);
+  CHECK(counts == std::vector<std::size_t>{297'212, 231'011, 471'777});
+  CHECK(volume->info().stored_order == IndexOrder::xyz);
 }
 
 TEST_CASE("the rock scans have their known fluid, and Berea's parts match the whole" * doctest::skip(data_missing())) {

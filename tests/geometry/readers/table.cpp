@@ -101,6 +101,7 @@ TEST_CASE("a header may follow titles, stand in a comment, or have its units bel
   CHECK(read("Flow, as measured\nHeart rate,63\n\nt,Q\n0,1\n").names == Names{"t", "Q"});
   CHECK(read("# x y\n1 2\n").names == Names{"x", "y"});
   CHECK(read("t;Q\ns;mL/s\n0;1\n").names == Names{"t [s]", "Q [mL/s]"});
+  CHECK(read("id,x\n-,mm\n1,2\n").names == Names{"id", "x [mm]"});
   CHECK(read("start time\tflow rate\n0\t1\n").names == Names{"start time", "flow rate"});
   CHECK(read(",x,,y\n,1,,2\n").names == Names{"x", "y"});
   CHECK(read("x,y,note\n1,2,run 1\n3,4,\n").names == Names{"x", "y"});

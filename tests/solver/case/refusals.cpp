@@ -31,6 +31,7 @@ TEST_CASE_FIXTURE(CaseFiles, "keys must fit the geometry") {
   check_mentions(refusal("study: permeability\n"), {"rock.yaml", "neither"});
   check_mentions(refusal(kSlit, {"geometry.generate={shape: sphere_array, size: [8, 8, 9], solid_fraction: 0.1}"}),
                  {"size", "cube"});
+  check_mentions(refusal(kSlit, {"geometry.voxel_size=[1 um, 1 um, 2 um]"}), {"not cubes"});
 }
 
 TEST_CASE_FIXTURE(CaseFiles, "a bad value is named with its cause") {
@@ -41,7 +42,9 @@ TEST_CASE_FIXTURE(CaseFiles, "a bad value is named with its cause") {
       {"geometry.voxel_size=-5 um", "not above 0"},
       {"geometry.voxel_size=nan m", "not a number"},
       {"geometry.voxel_size=1e300 m", "out of range"},
-      {"geometry.voxel_size=[1 um, 1 um, 2 um]", "not cubes"},
+      {"geometry.voxel_size=[1 um, 1 um, 2]", "has no unit"},
+      {"geometry.fluid_value=otsu", "which side"},
+      {"geometry.fluid_value={below: otsu, above: 3}", "second bound"},
       {"geometry.image=rok.raw", "not found"},
       {"geometry.size=[4, 4]", "three numbers"},
       {"geometry.size=[4, 4, 0]", "out of range"},

@@ -17,6 +17,7 @@
 #include "geometry/readers/image.hpp"
 #include "platform/errors.hpp"
 #include "platform/threads.hpp"
+#include "solver/output/vtk/xml_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/masks.hpp"
 
@@ -197,6 +198,28 @@ TEST_CASE("the sparse layout is chosen only where the dense one does not fit and
   CHECK(choose_layout(vessels, arrays, 1'800'000) == FieldLayout::dense);
   CHECK(choose_layout(vessels, arrays, 1'799'999) == FieldLayout::sparse);
   CHECK(choose_layout(noise_mask({50, 50, 40}, 0.4, 1), arrays, 0) == FieldLayout::dense);
+}
+
+TEST_CASE("long: VTK reads a file of more than 4 GB to its end" * doctest::skip(!long_tests_wanted())) {
+  constexpr Int3 kCells{1024, 1024, 520};
+  const std::size_t count = voxel_count(kCells);
+  // It does not pack.
+  const auto value = [](std::uint64_t cell) { return (cell * 0x9e3779b97f4a7c15 ^ cell >> 7) * 0xbf58476d1ce4e5b9; };
+  const auto fill = [&]<class T>(std::size_t first, std::span<T> out) {
+    for (T& element : out) element = static_cast<T>(value(first++) >> (64 - 8 * sizeof(T)));
+  };
+  const ScratchFolder folder;
+  vtk::write_xml_file(folder / "large.vti", "ImageData",
+                      vtk::image_document(kCells, {}, {1, 1, 1},
+                                          {"<CellData>", vtk::data_array<std::uint64_t>("wide", count, 1, fill),
+                                           vtk::data_array<std::uint8_t>("after", count, 1, fill), "</CellData>"}));
+  CHECK(fs::file_size(folder / "large.vti") > (std::size_t{1} << 32) + count);
+  const auto data = read_back(folder / "large.vti");
+  for (const std::size_t cell : {std::size_t{1}, count / 2, count - 1}) {
+    const auto id = static_cast<vtkIdType>(cell);
+    CHECK(data->GetCellData()->GetArray("wide")->GetTuple1(id) == static_cast<double>(value(cell)));
+    CHECK(data->GetCellData()->GetArray("after")->GetTuple1(id) == static_cast<double>(value(cell) >> 56));
+  }
 }
 
 }  // namespace

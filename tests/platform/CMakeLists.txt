@@ -1,0 +1,1 @@
+pumice_tests(platform)
