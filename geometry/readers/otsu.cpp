@@ -60,9 +60,10 @@ Histogram fine_histogram(const Region& region, const Mask* left_out, bool is_zyx
     histogram.width = whole.second / kBins - whole.first / kBins;
     if (!(histogram.width > 0)) return histogram;
   }
-  const auto count = [low = histogram.low, width = histogram.width](std::vector<std::size_t>& counts, T value) {
+  const auto count = [&](std::vector<std::size_t>& counts, T value) {
     if constexpr (sizeof(T) > 2) {
-      ++counts[static_cast<std::size_t>(std::min(kBins - 1.0, (static_cast<double>(value) - low) / width))];
+      ++counts[static_cast<std::size_t>(
+          std::min(kBins - 1.0, (static_cast<double>(value) - histogram.low) / histogram.width))];
     } else {
       ++counts[value - std::numeric_limits<T>::min()];
     }

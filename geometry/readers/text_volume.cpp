@@ -60,10 +60,10 @@ bool parse_value(std::string_view word, T& value) {
     value = static_cast<T>(word[0] - '0');
     return word[0] >= '0' && word[0] <= '9';
   }
-  const std::from_chars_result whole{word.data() + word.size(), {}};
-  if (std::from_chars(word.data(), whole.ptr, value) == whole) return true;
+  const std::from_chars_result whole{word.end(), {}};
+  if (std::from_chars(word.begin(), word.end(), value) == whole) return true;
   double real = 0;
-  if (std::is_floating_point_v<T> || std::from_chars(word.data(), whole.ptr, real) != whole) return false;
+  if (std::is_floating_point_v<T> || std::from_chars(word.begin(), word.end(), real) != whole) return false;
   const bool fits = real == std::floor(real) && real >= static_cast<double>(std::numeric_limits<T>::lowest()) &&
                     real < static_cast<double>(std::numeric_limits<T>::max()) + 1;
   if (fits) value = static_cast<T>(real);

@@ -148,7 +148,7 @@ TEST_CASE("the fields of a crop lie on the image where VTK puts it") {
   const Crop crop{VoxelRange{3, 9}, VoxelRange{10, 30}, VoxelRange{21, 30}};
   const Mask mask = read_mask(*volume, {.labels = {1}}, crop);
   const auto fields = read_back(write_fields(folder / "flow", mask, Cells(mask, Ordering::morton), {},
-                                             {0.25, {crop_origin_m(volume->info(), crop, 0.25)}}));
+                                             {0.25, {crop_origin_m(volume->info(), crop, {0.25, 0.25, 0.25})}}));
   const vtkNew<vtkMetaImageReader> reader;
   reader->SetFileName((folder / "a.mha").c_str());
   reader->Update();
