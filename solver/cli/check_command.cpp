@@ -57,7 +57,7 @@ void add_new_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("new", "Print a commented case, filled in from a geometry file");
   command.add_option("study", arguments->study, "What to compute")->required()->check(CLI::IsMember(study_names()));
   command.add_option("file", arguments->options.geometry, "An image, a surface or a list of spheres")
-      ->check(CLI::ExistingFile);
+      ->check(CLI::ExistingPath);
   command.add_option("--unit", arguments->options.unit, "The unit of a surface's or a list's coordinates")
       ->option_text("m|cm|mm|um");
   command.callback([arguments] {

@@ -160,3 +160,9 @@ def test_a_file_that_unpacks_past_its_volume_is_refused(tmp_path, name):
     path = Path(f"{tmp_path / name}.gz")
     path.write_bytes(gzip.compress((tmp_path / name).read_bytes()) + gzip.compress(bytes(1 << 20)) * 20)
     assert any(cause in refusal(path) for cause in ("unpacks to far more", "but the file holds"))
+
+
+def test_a_new_case_describes_a_folder_of_slices(tmp_path):
+    WRITERS["png"](tmp_path / "scan", VOLUME)
+    command = [os.environ["PUMICE_PROGRAM"], "new", "permeability", f"{tmp_path}/scan/"]
+    assert "70 x 19 x 12 voxels" in subprocess.run(command, check=True, capture_output=True, text=True).stdout
