@@ -41,9 +41,13 @@ class CudaBackend final : public gpu::GpuBackend {
     // Fails here, and not in the middle of a run, on a card that this build has no code for.
     cudaFuncAttributes ignored{};
     check(cudaFuncGetAttributes(&ignored, kernel_table().begin()->second));
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   }
 
-  ~CudaBackend() override { release_buffers(); }
+  ~CudaBackend() override {
+    release_buffers();
+    cudaStreamDestroy(stream_);
+  }
 
   [[nodiscard]] gpu::GroupLimits group_limits() const override { return limits_; }
 
@@ -57,7 +61,7 @@ class CudaBackend final : public gpu::GpuBackend {
 
   void finish() override {
     select();
-    check(cudaDeviceSynchronize());
+    check(cudaStreamSynchronize(stream_));
   }
 
  private:
@@ -78,26 +82,31 @@ class CudaBackend final : public gpu::GpuBackend {
     return handle;
   }
 
-  void release(void* handle, std::size_t /*bytes*/) noexcept override { cudaFree(handle); }
+  void release(void* handle, std::size_t /*bytes*/) noexcept override {
+    cudaStreamSynchronize(stream_);
+    cudaFree(handle);
+  }
 
   void upload(void* to, std::size_t offset, const void* from, std::size_t bytes) override {
     select();
-    check(cudaMemcpy(at(to, offset), from, bytes, cudaMemcpyHostToDevice));
+    check(cudaMemcpyAsync(at(to, offset), from, bytes, cudaMemcpyHostToDevice, stream_));
+    check(cudaStreamSynchronize(stream_));
   }
 
   void download(void* to, void* from, std::size_t offset, std::size_t bytes) override {
     select();
-    check(cudaMemcpy(to, at(from, offset), bytes, cudaMemcpyDeviceToHost));
+    check(cudaMemcpyAsync(to, at(from, offset), bytes, cudaMemcpyDeviceToHost, stream_));
+    check(cudaStreamSynchronize(stream_));
   }
 
   void copy(void* to, void* from, std::size_t bytes) override {
     select();
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, nullptr));
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream_));
   }
 
   void clear(void* handle, std::size_t bytes) override {
     select();
-    check(cudaMemsetAsync(handle, 0, bytes, nullptr));
+    check(cudaMemsetAsync(handle, 0, bytes, stream_));
   }
 
   void launch_kernel(const gpu::KernelName& name, const gpu::Grid& grid, std::span<const Argument> arguments) override {
@@ -111,10 +120,11 @@ class CudaBackend final : public gpu::GpuBackend {
     std::vector<void*> values;
     values.reserve(arguments.size());
     for (const Argument& argument : arguments) values.push_back(const_cast<void*>(argument.value));
-    check(cudaLaunchKernel(function, dim3(grid.groups), dim3(grid.threads), values.data(), grid.local_bytes, nullptr));
+    check(cudaLaunchKernel(function, dim3(grid.groups), dim3(grid.threads), values.data(), grid.local_bytes, stream_));
   }
 
   gpu::GroupLimits limits_;
+  cudaStream_t stream_ = nullptr;  // its own, so that the runs of a sweep overlap on the device
   std::map<const void*, std::size_t> shared_bytes_allowed_;
 };
 
