@@ -59,7 +59,7 @@ class Archive {
       value.keep(*this);
     } else if constexpr (kIsPlain<T>) {
       transfer(&value, sizeof value);
-    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+    } else if constexpr (requires { typename std::tuple_size<T>::type; }) {
       std::apply(*this, value);
     } else {
       using Item = std::ranges::range_value_t<T>;

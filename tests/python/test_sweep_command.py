@@ -46,7 +46,8 @@ def column(rows, name):
 
 
 def result_times():
-    return {path.parent.name: path.stat().st_mtime_ns for path in Path("out").glob("run_*/result.json")}
+    finished = [path for path in Path("out").glob("run_*/result.json") if '"interrupted"' not in path.read_text()]
+    return {path.parent.name: path.stat().st_mtime_ns for path in finished}
 
 
 def duct(width=12):

@@ -6,6 +6,7 @@ import shutil
 import signal
 import tarfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,7 @@ def test_a_full_disk_stops_a_run_until_there_is_room(job):
     full = job("flow")
     full.interrupt(signal.SIGTERM)
     for room in (0, 4000):
-        limit = lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
         assert "Cannot write" in full.run("--resume", code=5, preexec_fn=limit)
     assert "Resuming" in full.run("--resume")
     assert full.outputs() == expected

@@ -37,9 +37,9 @@ TEST_CASE_FIXTURE(Shell, "a tracer takes volume / flow to pass a bed in a tube")
   write_text(folder / "pack.csv", "x,y,z,d\n0.2,0,0,0.8\n");
   write_text(folder / "rock.yaml", kBed);
   const Result result = solve(
-      "--set 'geometry.tube={diameter: 1.3 mm, entry: 1, exit: 1}' --set bed.reynolds=5 --set output.fields=[] "
-      "--set 'tracer.diffusivity=5e-7 m2/s'");
-  const double length_m = 2.8e-3 - 0.512e-9 / 6 / (1.69e-6 / 4);  // of the fluid, if it filled the tube
+      "--set 'geometry.tube={diameter: 1.3 mm, entry: 1.02, exit: 1.04}' --set geometry.spacing=65um "
+      "--set bed.reynolds=5 --set output.fields=[] --set 'tracer.diffusivity=5e-7 m2/s'");
+  const double length_m = 2.86e-3 - 0.512e-9 / 6 / (1.69e-6 / 4);  // of the fluid, if it filled the tube
   CHECK(relative_error(result.number("tracer/1/residence_time/mean"), length_m / result.number("points/0/velocity")) <
         0.03);
 }

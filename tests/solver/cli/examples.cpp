@@ -15,6 +15,8 @@ struct Known {
 TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
   using std::numbers::pi;
   const double radius = 1e-3 * std::cbrt(3 * 0.216 / (8 * pi));
+  // Each of the four sealed sides, 160 um apart, takes a Brinkman layer that is sqrt(k) thick.
+  const auto in_duct = [](double k) { return k * std::pow(1 - 2 * std::sqrt(k) / 160e-6, 2); };
   const std::map<std::string, Known> answers{
       // Zick and Homsy (1982), at 17 cells a diameter
       {"bed.yaml", {"points/0/apparent_permeability", 2 * std::pow(1.03398e-3 / 2, 2) / (9 * 0.343 * 16.335), 0.02}},
@@ -22,7 +24,7 @@ TEST_CASE_FIXTURE(Shell, "the examples give their known answers") {
       {"porosity_sweep.yaml", {"porosity/total", 0.3, 0.02}},
       {"sub_volumes.yaml", {"sub_volumes/sizes/1/porosity/mean", 0.4, 0.01}},
       // Layers in series
-      {"filter_wall.yaml", {"permeability/z/m2", 40 / (4 / (5 * 9.869233e-16) + 20 / 0.5e-12), 0.001}},
+      {"filter_wall.yaml", {"permeability/z/m2", 40 / (4 / in_duct(5 * 9.869233e-16) + 20 / in_duct(0.5e-12)), 0.001}},
       // Zick and Homsy (1982)
       {"sphere_array.yaml", {"permeability/principal_m2/2", 2 * radius * radius / (9 * 0.216 * 7.739), 0.02}},
       // Poiseuille's flow. The mean over voxel centres exceeds the slit's true mean by 1 / (2 width^2) = 0.125%.
