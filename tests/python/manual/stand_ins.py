@@ -32,7 +32,8 @@ def write_bifurcation(path):
         distance = np.minimum(distance, np.linalg.norm(points - fork - along[..., None] * (end - fork), axis=-1))
     image = vtk.vtkImageData(dimensions=distance.shape[::-1], origin=origin, spacing=[spacing] * 3)
     image.GetPointData().SetScalars(numpy_to_vtk(distance.ravel(), deep=True))
-    contour = vtk.vtkFlyingEdges3D(input_data=image, value=(0, 1.2))
+    contour = vtk.vtkFlyingEdges3D(input_data=image)
+    contour.SetValue(0, 1.2)
     contour.Update()
     wall = contour.GetOutput()
     x, _, z = vtk_to_numpy(wall.GetPoints().GetData()).T
@@ -51,7 +52,7 @@ def write_stand_ins(folder, root):
     write_tiff(folder / "rock.tif", rock)
     write_tiff(folder / "large.tif", lattice_of_ducts((336, 384, 128)))
     write_tiff(folder / "carbonate.tif", np.where(np.arange(32) < 16, rock, 2 * rock).astype(np.uint8))
-    for name in ("scan", "frame_1", "frame_2", "frame_3"):
+    for name in ("core", "scan", "frame_1", "frame_2", "frame_3"):
         write_tiff(folder / f"{name}.tif", rock)
     np.save(folder / "scan.npy", rock)
     with (folder / "scan.raw").open("wb") as raw:
