@@ -22,7 +22,10 @@ struct SweepArguments {
   options.settings = arguments.input.settings;
   options.output = arguments.output.options();
   const PendingBackend backend = arguments.device.start();
-  const char* const what_is_left = "Finished runs are kept, and the same command goes on from them.";
+  const char* const what_is_left = arguments.output.overwrite
+                                       ? "Finished runs are kept. Without --overwrite the same command goes on from "
+                                         "them, and takes the earlier results of the runs not reached."
+                                       : "Finished runs are kept, and the same command goes on from them.";
   defer_signals(what_is_left);
   RunObserver observer = watch_run(arguments.output.quiet, what_is_left);
   observer.on_progress = [show = observer.on_progress](const RunProgress& progress) {

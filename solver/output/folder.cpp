@@ -9,6 +9,7 @@
 #include <charconv>
 #include <cstring>
 #include <fstream>
+#include <map>
 #include <ranges>
 #include <set>
 #include <sstream>
@@ -22,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kEarlier = "earlier";
+constexpr const char* kReplaced = "old";
 
 bool is_taken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -117,6 +119,7 @@ void cannot_write(const fs::path& path, std::string_view cause) {
 
 OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string>& names, Unfinished unfinished)
     : folder_(folder), lock_(folder), staging_(folder / ".pumice-staging") {
+  take_back_half_commit();
   require_free(names);
   std::error_code error;
   if (!is_taken(checkpoint()) || unfinished == Unfinished::dropped) {
@@ -125,6 +128,8 @@ OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string
   } else if (unfinished == Unfinished::set_aside) {
     fs::create_directories(set_aside_.emplace(next_earlier(folder_)), error);
     if (!error) fs::rename(staging_, *set_aside_ / staging_.filename(), error);
+    std::ofstream(*set_aside_ / "unfinished.txt")
+        << "A run was set aside here, in .pumice-staging. Run its case with --resume, and this folder as --output.\n";
   }
   if (!error) fs::create_directories(staged(""), error);
   for (const fs::path name : names) {
@@ -142,16 +147,43 @@ void OutputFolder::write(const std::string& name, std::string_view text) const {
   write_file(staged(name), text, folder_ / name);
 }
 
-std::vector<std::string> OutputFolder::staged_names() const { return names_with_result_last(staged("")); }
+std::optional<std::string> OutputFolder::notice() const {
+  if (!set_aside_) return std::nullopt;
+  return "An unfinished run was moved to " + set_aside_->string() + ". Resume it with that as --output.";
+}
 
-void OutputFolder::keep_only(const std::vector<std::string>& names) const {
-  std::set<std::string> wanted(names.begin(), names.end());
-  for (const std::string& name : staged_names()) {
-    if (wanted.erase(name) == 0) fs::remove(staged(name));
+std::vector<StagedFile> OutputFolder::staged_files() const {
+  std::vector<StagedFile> files;
+  for (const std::string& name : names_with_result_last(staged("")))
+    files.emplace_back(name, fs::file_size(staged(name)));
+  return files;
+}
+
+void OutputFolder::keep_only(const std::vector<StagedFile>& files) const {
+  std::map<std::string, std::uint64_t> wanted(files.begin(), files.end());
+  for (const auto& [name, size] : staged_files()) {
+    const auto found = wanted.find(name);
+    if (found == wanted.end()) {
+      fs::remove(staged(name));
+    } else if (found->second == size || name.ends_with(".csv") || name.ends_with(".yaml")) {
+      wanted.erase(found);  // curves and the case are written again
+    }
   }
   if (wanted.empty()) return;
-  throw InputError(fmt::format("The checkpoint needs {}, which is missing. Restore it, or run without --resume.",
-                               staged(*wanted.begin()).string()));
+  throw InputError(
+      fmt::format("The checkpoint needs {}, which is missing or damaged. Restore it, or run without --resume.",
+                  staged(wanted.begin()->first).string()));
+}
+
+// A commit retires the checkpoint first, and moves the result last. In between it may have been killed.
+void OutputFolder::take_back_half_commit() const {
+  const fs::path retired = staging_ / kReplaced / checkpoint().filename();
+  if (!is_taken(retired) || !is_taken(staged(kResultName))) return;
+  if (!is_taken(staged(kManifestName))) {
+    for (const WrittenFile& file : read_manifest(folder_)) fs::rename(folder_ / file.name, staged(file.name));
+    fs::remove(folder_ / kManifestName);
+  }
+  fs::rename(retired, checkpoint());
 }
 
 void OutputFolder::require_free(const std::vector<std::string>& names) const {
@@ -188,7 +220,7 @@ std::optional<fs::path> OutputFolder::commit(bool overwrite) { return put_in_pla
 // Even if the process is killed between two renames, the folder holds files of one run only, and its manifest.
 std::optional<fs::path> OutputFolder::put_in_place(const fs::path& fresh, bool overwrite) try {
   overwrite |= holds_interruption(folder_);
-  const fs::path replaced = staging_ / "old";
+  const fs::path replaced = staging_ / kReplaced;
   const fs::path earlier = next_earlier(folder_);
   const std::vector<std::string> names = names_with_result_last(fresh);
   require_free(names);

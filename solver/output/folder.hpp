@@ -27,6 +27,8 @@ bool holds_interruption(const std::filesystem::path& folder);
 // What becomes of a checkpoint that an earlier run has left in the folder, with the files that it had staged.
 enum class Unfinished : std::uint8_t { set_aside, resumed, dropped };
 
+using StagedFile = std::pair<std::string, std::uint64_t>;  // its name and size
+
 class OutputFolder {
  public:
   // `names` are the files that the run may write, at most one folder down, with * for any text. Throws InputError if a
@@ -46,13 +48,13 @@ class OutputFolder {
 
   [[nodiscard]] std::filesystem::path checkpoint() const { return staging_ / "checkpoint"; }
 
-  // Where an unfinished run was set aside, if one was.
-  [[nodiscard]] const std::optional<std::filesystem::path>& set_aside() const { return set_aside_; }
+  // Says where an unfinished run was set aside, if one was.
+  [[nodiscard]] std::optional<std::string> notice() const;
 
-  [[nodiscard]] std::vector<std::string> staged_names() const;
+  [[nodiscard]] std::vector<StagedFile> staged_files() const;
 
-  // Removes the other staged files. Throws InputError if one of these is missing.
-  void keep_only(const std::vector<std::string>& names) const;
+  // Removes the other staged files. Throws InputError if one of these is missing or of another size.
+  void keep_only(const std::vector<StagedFile>& files) const;
 
   // Commits these texts alone, by their names, and leaves the staged files. The next commit replaces them.
   void commit_interruption(std::span<const std::pair<std::string, std::string>> texts);
@@ -62,6 +64,7 @@ class OutputFolder {
   std::optional<std::filesystem::path> commit(bool overwrite);
 
  private:
+  void take_back_half_commit() const;
   std::optional<std::filesystem::path> put_in_place(const std::filesystem::path& fresh, bool overwrite);
   void require_free(const std::vector<std::string>& names) const;
 

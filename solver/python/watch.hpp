@@ -25,6 +25,10 @@ class Watch {
     made.on_start = [](const DeviceInfo&) { check_signals(); };
     made.on_progress = [this](const RunProgress& progress) { tell(progress); };
     made.on_written = check_signals;
+    made.on_notice = [](const std::string& text) {
+      const nb::gil_scoped_acquire gil;
+      nb::module_::import_("warnings").attr("warn")(to_str(text));
+    };
     return made;
   }
 

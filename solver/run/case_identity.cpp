@@ -9,8 +9,6 @@
 namespace pumice {
 namespace {
 
-constexpr std::string_view kChangesNoResult = "output.checkpoint_every";
-
 std::string whole_text(const Node& node) {
   if (node.kind == Node::Kind::scalar) return node.text;
   std::vector<std::string> items;
@@ -23,23 +21,17 @@ void list_values(const Node& section, const std::string& prefix, CaseValues& val
   for (const Node& item : section.items) {
     if (item.kind == Node::Kind::map) {
       list_values(item, prefix + item.key + '.', values);
-    } else if (prefix + item.key != kChangesNoResult) {
+    } else if (prefix + item.key != kCheckpointIntervalKey) {
       values.emplace_back(prefix + item.key, whole_text(item));
     }
   }
 }
 
-}  // namespace
-
-const CaseValues& CaseIdentity::values() {
-  if (!values_.empty()) return values_;
+// By key. If a file cannot be read, the run itself says so.
+std::map<std::string, std::string> file_contents(const Case& input, const std::stop_token& stop) try {
   std::map<std::string, std::string> contents;
-  for (const auto& [key, path] : input_files(*input_)) {
-    std::error_code is_gone;
-    const auto written_at = std::filesystem::last_write_time(path, is_gone);
-    const bool has_changed = is_gone || (written_at > read_at_ && written_at <= decltype(read_at_)::clock::now());
-    contents[key] += (contents[key].empty() ? "" : " and ") +
-                     (has_changed ? "a file that changed during the run" : content_digest(path));
+  for (const auto& [key, path] : input_files(input)) {
+    contents[key] += (contents[key].empty() ? "" : " and ") + content_digest(path, stop);
   }
   for (auto& [key, text] : contents) {
     constexpr std::size_t kLongest = 200;  // a folder of slices has more
@@ -47,10 +39,25 @@ const CaseValues& CaseIdentity::values() {
     text = fmt::format("files with the checksum {:08x}",
                        crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
   }
-  list_values(input_->resolved, "", values_);
-  for (auto& [key, value] : values_) {
-    if (contents.contains(key)) value = contents[key];
-  }
+  return contents;
+} catch (const std::exception&) {
+  return {};
+}
+
+}  // namespace
+
+CaseIdentity::CaseIdentity(const Case& input) : input_(&input) {
+  list_values(input.resolved, "", values_);
+  digesting_ = std::jthread([this](const std::stop_token& stop) {
+    const std::map contents = file_contents(*input_, stop);
+    for (auto& [key, value] : values_) {
+      if (contents.contains(key)) value = contents.at(key);
+    }
+  });
+}
+
+const CaseValues& CaseIdentity::values() {
+  if (digesting_.joinable()) digesting_.join();
   return values_;
 }
 

@@ -1,6 +1,8 @@
 // What makes two cases the same run: their keys, and the content of their files wherever those lie.
 #pragma once
 
+#include <thread>
+
 #include "solver/run/input_files.hpp"
 
 namespace pumice {
@@ -8,12 +10,17 @@ namespace pumice {
 // Pairs of a key and its value.
 using CaseValues = std::vector<std::pair<std::string, std::string>>;
 
+// A key that changes no result.
+inline constexpr std::string_view kCheckpointIntervalKey = "output.checkpoint_every";
+
 // The case must outlive it.
 class CaseIdentity {
  public:
-  explicit CaseIdentity(const Case& input) : input_(&input) {}
+  // Digests the files on another thread from now on, so that it sees what the run reads, whatever becomes of them
+  // later.
+  explicit CaseIdentity(const Case& input);
 
-  // The first call reads the files.
+  // Waits for that thread.
   const CaseValues& values();
 
   // Throws InputError, which names the differences.
@@ -21,8 +28,8 @@ class CaseIdentity {
 
  private:
   const Case* input_;
-  std::filesystem::file_time_type read_at_ = std::filesystem::file_time_type::clock::now();
   CaseValues values_;
+  std::jthread digesting_;
 };
 
 }  // namespace pumice

@@ -1,6 +1,8 @@
 // The files that a case reads, and a digest by which their content is known again.
 #pragma once
 
+#include <stop_token>
+
 #include "solver/case/case.hpp"
 
 namespace pumice {
@@ -12,7 +14,7 @@ struct InputFile {
 
 std::vector<InputFile> input_files(const Case& input);
 
-// The size and the CRC-32. Throws InputError if it cannot be read.
-std::string content_digest(const std::filesystem::path& file);
+// The size and the CRC-32, unless it is stopped. Throws InputError if it cannot be read.
+std::string content_digest(const std::filesystem::path& file, const std::stop_token& stop = {});
 
 }  // namespace pumice

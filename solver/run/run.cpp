@@ -49,7 +49,9 @@ std::string new_case(Study study, const NewCaseOptions& options) { return comman
 
 Run::Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer,
          const RunSharing& sharing)
-    : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {}
+    : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {
+  if (output.resuming != Resuming::never) identity_ = std::make_unique<CaseIdentity>(input);
+}
 
 Run::~Run() = default;
 
@@ -70,11 +72,9 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
   observer_->on_start(facts.device);
   file_names.insert(file_names.begin(), {kResultName, kCaseName, kReportName, kParaViewScriptName});
   const OutputFolder& folder = folder_.emplace(facts.folder, file_names, fate_of_unfinished(*output_));
-  if (const auto& place = folder.set_aside()) {
-    observer_->on_notice("An unfinished run was moved to " + place->string() + ". Resume it with that as --output.");
-  }
-  if (output_->resuming != Resuming::never) {
-    checkpoints_ = std::make_unique<RunCheckpoints>(backend(), *input_, folder, facts.folder, *observer_);
+  if (const auto notice = folder.notice()) observer_->on_notice(*notice);
+  if (identity_) {
+    checkpoints_ = std::make_unique<RunCheckpoints>(backend(), *input_, *identity_, folder, facts.folder, *observer_);
   }
   if (output_->resuming == Resuming::now) {
     observer_->on_notice(checkpoints_->has_resumed() ? "Resuming from the checkpoint"

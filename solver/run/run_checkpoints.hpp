@@ -1,4 +1,4 @@
-// A run's checkpoints in its output folder. Each holds the case that it is of, and the names of the files staged so
+// A run's checkpoints in its output folder. Each holds the case that it is of, and the files staged so
 // far.
 #pragma once
 
@@ -13,8 +13,8 @@ namespace pumice {
 class RunCheckpoints {
  public:
   // Resumes if the folder has a checkpoint. Throws InputError if that is damaged, or of another case.
-  RunCheckpoints(Backend& backend, const Case& input, const OutputFolder& folder, const std::filesystem::path& name,
-                 const RunObserver& observer);
+  RunCheckpoints(Backend& backend, const Case& input, CaseIdentity& identity, const OutputFolder& folder,
+                 const std::filesystem::path& name, const RunObserver& observer);
 
   [[nodiscard]] CheckpointStore& store() { return store_; }
   [[nodiscard]] bool has_resumed() const { return case_.was_restored(); }
@@ -24,7 +24,6 @@ class RunCheckpoints {
 
  private:
   const OutputFolder& folder_;
-  CaseIdentity identity_;
   CheckpointStore store_;
   Kept case_;
   Kept files_;

@@ -9,6 +9,7 @@
 
 namespace pumice {
 
+class CaseIdentity;
 class RunCheckpoints;
 
 // A run under way. Its arguments must outlive it. A study calls these in their order.
@@ -61,6 +62,7 @@ class Run {
   Stopwatch clock_;
   double queued_seconds_ = 0;  // behind other runs
   std::optional<OutputFolder> folder_;
+  std::unique_ptr<CaseIdentity> identity_;  // these two if it takes checkpoints
   std::unique_ptr<RunCheckpoints> checkpoints_;
 };
 

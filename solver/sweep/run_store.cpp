@@ -5,7 +5,7 @@
 
 #include "solver/output/folder.hpp"
 #include "solver/output/manifest.hpp"
-#include "solver/run/input_files.hpp"
+#include "solver/run/case_identity.hpp"
 #include "solver/sweep/results.hpp"
 
 namespace pumice {
@@ -17,6 +17,14 @@ constexpr std::string_view kRunPrefix = "run_";
 constexpr std::size_t kHashDigits = 16;
 
 std::size_t hash_of(std::string_view text) { return std::hash<std::string_view>{}(text); }
+
+// The text of a case, less what changes no result.
+std::string essence_of(std::string yaml) {
+  const std::string key(kCheckpointIntervalKey.substr(kCheckpointIntervalKey.find('.') + 1));
+  const std::size_t start = yaml.find("\n  " + key + ':');
+  if (start != std::string::npos) yaml.erase(start, yaml.find('\n', start + 1) - start);
+  return yaml;
+}
 
 // Letters, digits and points, which mean nothing to a shell, a spreadsheet or a browser.
 std::string plain_words(std::span<const std::string> values) {
@@ -61,7 +69,7 @@ std::string RunStore::digest_of(const fs::path& file) {
 }
 
 std::string RunStore::subfolder(const Case& input, std::span<const std::string> values) {
-  std::string inputs = PUMICE_VERSION + input.resolved_yaml();
+  std::string inputs = PUMICE_VERSION + essence_of(input.resolved_yaml());
   for (const InputFile& file : input_files(input)) inputs += digest_of(file.path) + '\n';
   const std::string hash = fmt::format("{:0{}x}", hash_of(inputs), kHashDigits);
   return names_.try_emplace(hash, fmt::format("{}{}{}", kRunPrefix, plain_words(values), hash)).first->second;
@@ -71,7 +79,7 @@ bool RunStore::load(const Case& input, const std::string& name, SweepRow& row) c
   const fs::path folder = folder_ / name;
   const auto is_result = [](const WrittenFile& file) { return file.name == kResultName && !file.edited; };
   if (std::ranges::none_of(read_manifest(folder), is_result)) return false;
-  if (file_text(folder / "case.yaml") != input.resolved_yaml()) return false;
+  if (essence_of(file_text(folder / "case.yaml")) != essence_of(input.resolved_yaml())) return false;
   if (holds_interruption(folder)) return false;
   row.folder = name;
   take_result(file_text(folder / kResultName), row);

@@ -36,6 +36,7 @@ SweepOutcome run_sweep(const SweepOptions& options, const PendingBackend& backen
   if (sweep.folder.empty()) sweep.folder = std::filesystem::path(options.case_file).replace_extension(".out");
   for (std::size_t row = 0; row < plan.rows(); ++row) sweep.rows.push_back({plan.values_of(row)});
   OutputFolder folder(sweep.folder, {kSweepTableName, kSweepPlotName, kReportName});
+  if (const auto notice = folder.notice()) observer.on_notice(*notice);
 
   const auto conclude = [&] {
     const SweepTable table = sweep_table(sweep, plan.plots());

@@ -51,12 +51,12 @@ def call(folder, *words):
 
 
 def take_case(folder, text):
-    """A snippet without a study adds to a rock's case. One that is cropped is too large to solve here."""
+    """A snippet without a study adds to a rock's case. One that takes a part of its image is too large to solve here."""
     case = yaml.safe_load(text)
     if "study" not in case:
         rock = yaml.safe_load(ROCK)
         case = rock | case | {"geometry": rock["geometry"] | case.get("geometry", {})}
-    is_large = "crop" in case["geometry"] or "sub_volumes" in case.get("permeability", {})
+    is_large = {"crop", "plug"} & case["geometry"].keys() or "sub_volumes" in case.get("permeability", {})
     if is_large:
         case["geometry"]["image"] = "large.tif"
     name = "carotid.yaml" if case["study"] == "flow" else "snippet.yaml"

@@ -47,8 +47,8 @@ class Job:
         for name in ("pulse.csv", "bed.csv"):
             (home / name).write_bytes((EXAMPLES / name).read_bytes())
 
-    def start(self, *words, every="3 ms", **options):
-        command = [os.environ["PUMICE_PROGRAM"], "run", "case.yaml", "--backend=cpu", "--threads=1", *words]
+    def start(self, *words, every="3 ms", under=(), **options):
+        command = [*under, os.environ["PUMICE_PROGRAM"], "run", "case.yaml", "--backend=cpu", "--threads=1", *words]
         command.append(f"--set=output.checkpoint_every={every}")
         return subprocess.Popen(
             command, cwd=self.home, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options

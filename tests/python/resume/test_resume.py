@@ -1,5 +1,6 @@
 """However a run is stopped, --resume ends in what an undisturbed run gives."""
 
+import os
 import random
 import resource
 import shutil
@@ -101,6 +102,38 @@ def test_a_damaged_checkpoint_is_refused_and_kept(job):
     checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
     assert "damaged" in damaged.run("--resume", code=2)
     assert checkpoint.exists()
+
+
+def test_inputs_count_as_they_were_read(job):
+    changed = job("flow")
+    waveform = changed.home / "pulse.csv"
+    text = waveform.read_text()
+    process = changed.start(every="10 min")
+    while process.poll() is None and not (changed.out / ".pumice-staging/new/frames/flow_00001.vti").exists():
+        time.sleep(0.001)
+    waveform.write_text(text + "\n")
+    os.utime(waveform, (0, 0))
+    process.terminate()
+    assert process.wait() == 128 + signal.SIGTERM
+    assert "openings.inlet.waveform was" in changed.run("--resume", code=2)
+    waveform.write_text(text)
+    frame = changed.out / ".pumice-staging/new/frames/flow_00000.vti"
+    whole = frame.read_bytes()
+    frame.write_bytes(whole[:100])
+    assert "flow_00000.vti" in changed.run("--resume", code=2)
+    frame.write_bytes(whole)
+    assert "Resuming" in changed.run("--resume")
+
+
+@pytest.mark.parametrize("renames", [2, 4, 7])
+def test_a_kill_while_the_results_move_into_place_keeps_the_checkpoint(job, renames):
+    expected = undisturbed(job, "bed")
+    killed = job("bed")
+    killed.interrupt(signal.SIGTERM)
+    strace = ["strace", "-qfo/dev/null", f"--inject=/^rename:signal=KILL:when={renames}"]
+    killed.run("--resume", code=-signal.SIGKILL, under=strace)
+    assert "Resuming" in killed.run("--resume")
+    assert killed.outputs() == expected
 
 
 def numbers_in(value, path=""):
