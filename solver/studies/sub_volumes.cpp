@@ -109,7 +109,8 @@ SubVolumeSeries measure_sub_volumes(Backend& backend, const PoreSpace& whole, co
     PermeabilityObserver observer{.checkpoints = checkpoints};
     if (on_progress) observer.on_progress = [&](const Progress&) { on_progress(sizes.size(), each.size()); };
     for (std::future<PoreSpace> next; each.size() < blocks.corners.size();) {
-      const PoreSpace pores = (next.valid() ? std::move(next) : prepare(each.size())).get();
+      if (!next.valid()) next = prepare(each.size());
+      const PoreSpace pores = next.get();
       if (each.size() + 1 < blocks.corners.size()) next = prepare(each.size() + 1);
       const PermeabilityResult result = measure_permeability(backend, pores, options, observer);
       each.push_back(sub_volume_of(pores.pore_volume() / std::pow(blocks.edge, 3), result));
