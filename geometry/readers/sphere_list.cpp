@@ -80,22 +80,23 @@ std::vector<std::string> coordinate_patterns(Axis axis) {
           fmt::format("{}u", name), fmt::format("{}su?", name)};
 }
 
-std::optional<std::array<Vector3, 2>> dump_box(const Table& table, double unit_m) {
-  const std::size_t item = table.preamble.rfind("ITEM: BOX BOUNDS");
+// The numbers on the lines below the last item of this name in a LAMMPS dump, if it has one.
+std::optional<std::vector<double>> dump_item(const Table& table, std::string_view name) {
+  const std::size_t item = table.preamble.rfind(name);
   if (item == std::string::npos) return std::nullopt;
-  const std::size_t start = table.preamble.find('\n', item);
-  const std::vector<double> bounds =
-      numbers_in(std::string_view(table.preamble).substr(start, table.preamble.find("ITEM", start) - start), " \t\n");
+  return numbers_in(text_after(std::string_view(table.preamble).substr(item), "\n", "I").value_or(""), " \t\n");
+}
+
+std::optional<std::array<Vector3, 2>> dump_box(const Table& table, double unit_m) {
+  const std::optional item = dump_item(table, "ITEM: BOX BOUNDS");
+  if (!item) return std::nullopt;
+  const std::vector<double>& bounds = *item;
   if (bounds.size() != 6) refuse(table, "its BOX BOUNDS are not those of an upright box. Dump a box with no tilt.");
   return {{unit_m * Vector3{{bounds[0], bounds[2], bounds[4]}}, unit_m * Vector3{{bounds[1], bounds[3], bounds[5]}}}};
 }
 
 void check_dump_count(const Table& table) {
-  constexpr std::string_view kItem = "ITEM: NUMBER OF ATOMS";
-  const std::size_t item = table.preamble.rfind(kItem);
-  if (item == std::string::npos) return;
-  const std::vector<double> count =
-      numbers_in(text_after(std::string_view(table.preamble).substr(item), kItem, "I").value_or(""), " \t\n");
+  const std::vector<double> count = dump_item(table, "ITEM: NUMBER OF ATOMS").value_or(std::vector<double>{});
   if (count.size() != 1 || count[0] == static_cast<double>(table.rows())) return;
   refuse(table, fmt::format("its last frame announces {} particles, but has {}. Check that the file is whole.",
                             count[0], table.rows()));

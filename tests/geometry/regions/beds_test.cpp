@@ -159,6 +159,9 @@ TEST_CASE("a list reads the same from a spreadsheet, from ParaView and from a du
   CHECK_REFUSED(read("x,y,z,r\n1,2,3,1\n4,5,1\n"), "line 3");
   CHECK_REFUSED(read(frame + "ITEM: ATOMS x y z radius\n1 2 3 1\n1 nan 3 1\n"), "line 11");
   CHECK_REFUSED(read(frame + "ITEM: ATOMS x y z radius\n1 2 3 1\n"), "announces 2");
+  CHECK_REFUSED(read("ITEM: BOX BOUNDS ITEM: ATOMS 1 2 3 1", {"x", "y", "z", "radius"}), "BOX BOUNDS");
+  CHECK_REFUSED(read("ITEM: BOX BOUNDS\nITEM: ATOMS x y z radius\n1 2 3 1\n"), "BOX BOUNDS");
+  CHECK(read(frame.substr(frame.find("ITEM: BOX")) + "ITEM: ATOMS x y z radius\n1 2 3 1\n").box);
   CHECK_REFUSED(read("1 2 3 4\n2 3 4 5\n"), "`columns`");
   CHECK_REFUSED(read("x,y,z\n1,2,3\n"), "`radius`");
   CHECK_REFUSED(read("x (m),y (m),z (m),r\n1,2,3,1\n"), "`unit`");
