@@ -22,6 +22,9 @@ struct Plug {
 // if that is all of them, or none.
 Mask outside_of(const Plug& plug, const Int3& size, const Int3& first, const std::array<double, 3>& edges_m);
 
+// Whether the plug would hold more voxels if that box were wider.
+bool is_cut_by_box(const Plug& plug, const Int3& size, const Int3& first, const std::array<double, 3>& edges_m);
+
 // wall_area of a sealed sample, without the plug's own mantle.
 double wall_area_within(const Mask& fluid, const Mask& outside);
 

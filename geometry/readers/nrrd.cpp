@@ -66,34 +66,47 @@ bool has_component_axis(const HeaderEntries& header) {
          (!directions.empty() && directions[0] == "none");
 }
 
+// Gives the image the last of the field's units, and returns what each of `count` coordinates is multiplied by for
+// that.
+std::array<double, 3> take_units(const HeaderEntries& header, const char* key, std::size_t count, VolumeInfo& info) {
+  const std::vector<std::string> words = field_words(header, key);
+  std::array<double, 3> factors{1, 1, 1};
+  if (words.size() < count) return factors;
+  const std::optional<double> last_m = length_unit_m(words.back());
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::optional<double> unit_m = length_unit_m(words[words.size() - count + i]);
+    if (!unit_m || !last_m) return {1, 1, 1};
+    factors[i] = *unit_m / *last_m;
+  }
+  info.unit_m = last_m;
+  return factors;
+}
+
 void place_nrrd(const HeaderEntries& header, std::size_t axes, VolumeInfo& info) {
-  std::vector<std::string> units = field_words(header, "space units");
+  AxisSteps steps{};
   if (header.has("space directions")) {
     const std::string_view vectors = header.text("space directions");
     const std::vector<double> parts = numbers_in(vectors.substr(vectors.starts_with("none") ? 4 : 0), " \t(),");
     const std::size_t rank = parts.size() / axes;
     if (parts.size() % axes != 0 || rank < axes || rank > 3) header.fail("space directions", "a vector for each axis");
-    AxisSteps steps{};
-    for (std::size_t i = 0; i < parts.size(); ++i) steps[i / rank][i % rank] = parts[i];
+    const std::array<double, 3> factors = take_units(header, "space units", rank, info);
+    for (std::size_t i = 0; i < parts.size(); ++i) steps[i / rank][i % rank] = parts[i] * factors[i % rank];
     set_axis_steps(info, steps);
     if (header.has("space origin")) {
-      std::ranges::copy(header.numbers("space origin", rank, " \t(),"), info.origin.emplace().begin());
+      std::ranges::transform(header.numbers("space origin", rank, " \t(),"), factors, info.origin.emplace().begin(),
+                             std::multiplies());
     }
   } else if (header.has("spacings")) {
     std::vector<std::string> words = field_words(header, "spacings");
     std::erase(words, "nan");
     if (words.empty()) return;
-    AxisSteps steps{};
+    const std::array<double, 3> factors = take_units(header, "units", axes, info);
     for (std::size_t axis = 0; axis < axes; ++axis) {
       const std::vector<double> step = numbers_in(words.size() == axes ? words[axis] : "");
       if (step.empty()) header.fail("spacings", "a number for each axis of space");
-      steps[axis][axis] = step[0];
+      steps[axis][axis] = step[0] * factors[axis];
     }
     set_axis_steps(info, steps);
-    units = field_words(header, "units");
-  }
-  if (units.size() >= axes && std::ranges::count(units, units.back()) == std::ssize(units)) {
-    info.unit_m = length_unit_m(units.back());
   }
 }
 

@@ -126,9 +126,24 @@ Mask with_x_and_z_swapped(const Mask& in) {
                                census.greyscale ? "{below: N} or {above: N}" : "a label or a list of labels"));
 }
 
+// A case's numbers are doubles, in which several whole numbers from 2^53 on are the same.
+void require_exact_values(const VolumeInfo& info, const FluidValue& fluid) {
+  if (fluid.by_otsu || (info.type != ElementType::int64 && info.type != ElementType::uint64)) return;
+  std::vector<double> values = fluid.labels;
+  values.insert(values.end(), {fluid.below.value_or(0), fluid.above.value_or(0)});
+  for (const double value : values) {
+    if (std::abs(value) < 0x1p53 || std::abs(value) > 0x1p64) continue;
+    throw InputError(
+        fmt::format("{}: a value of about {:.3g} cannot be told from its neighbours. Give the image labels "
+                    "below 2^53, or select by a bound below that, such as {{above: 0}}.",
+                    info.name, value));
+  }
+}
+
 }  // namespace
 
 Mask threshold_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {
+  require_exact_values(volume.info(), fluid);
   const Region region(volume, crop);
   Mask mask = with_element_type(volume.info().type, [&]<class T>(T) { return threshold<T>(region, fluid); });
   return volume.info().stored_order == IndexOrder::zyx ? std::move(mask) : with_x_and_z_swapped(mask);

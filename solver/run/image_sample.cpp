@@ -66,13 +66,19 @@ std::vector<std::string> notes_on_voxels(const VolumeInfo& info, const Edges& ed
   return notes;
 }
 
-std::optional<Mask> outside_the_plug(const Case& input, Volume& volume, const Edges& edges_m) {
+std::optional<Mask> outside_the_plug(const Case& input, Volume& volume, const Edges& edges_m,
+                                     std::vector<std::string>& notes) {
   const Geometry& geometry = input.geometry;
   if (!geometry.plug.axis) return std::nullopt;
   Int3 size = input.at_key("geometry", [&] { return Region(volume, geometry.crop).size(); });
   if (volume.info().stored_order == IndexOrder::xyz) std::ranges::reverse(size);
   Int3 first{};
   for (const Axis axis : kAxes) first[axis] = geometry.crop[axis].value_or(VoxelRange{}).first;
+  if (is_cut_by_box(geometry.plug, size, first, edges_m)) {
+    notes.emplace_back(
+        "The plug reaches outside the image or its crop, and is cut there. The figures refer to the part within, and "
+        "to its area. Check the plug's diameter and centre.");
+  }
   return input.at_key("geometry.plug", [&] { return outside_of(geometry.plug, size, first, edges_m); });
 }
 
@@ -110,7 +116,7 @@ Sample read_image(const Case& input, GeometryCache* cache) {
   }
   const Edges edges_m = voxel_edges_of(input, info);
   std::vector<std::string> notes = notes_on_voxels(info, edges_m);
-  std::optional<Mask> outside = outside_the_plug(input, *volume, edges_m);
+  std::optional<Mask> outside = outside_the_plug(input, *volume, edges_m, notes);
   Mask mask = input.at_key("geometry", [&] { return fluid_of(geometry, *volume, outside, notes); });
 
   const Int3 stored_size = mask.size();

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import random
+import subprocess
 import tarfile
 import zipfile
 
@@ -58,6 +59,10 @@ def save_files(path, files):
 
 def slices(convert=lambda volume: volume, **options):
     return lambda path, volume: save_files(path, slice_files(convert(volume), **options))
+
+
+def zstandard(content):
+    return subprocess.run(["zstd"], input=content, capture_output=True, check=True).stdout
 
 
 def with_nrrd(dtype, **header):
@@ -124,6 +129,8 @@ WRITERS = {
     "rows.txt": lambda path, volume: np.savetxt(path, volume.T.reshape(-1, len(volume)), newline="\r\n"),
     "binary.dat": lambda path, volume: volume.tofile(path),
     "a.raw.xz": packed(lzma.compress, lambda path, volume: volume.tofile(path)),
+    "a.raw.zst": packed(zstandard, lambda path, volume: volume.tofile(path)),
+    "a.npy.zst": packed(zstandard, np.save),
     "a.npy.bz2": packed(bz2.compress, np.save),
     "a.npy": np.save,
     "a.npz": np.savez_compressed,

@@ -10,6 +10,7 @@ from image_files import with_nibabel, with_nrrd
 from skimage.filters import threshold_otsu
 
 DUCT_VOXEL2 = 4.18584595  # of an empty duct, 12 x 10 across, from a separate solver
+MIXED_SPACE_UNITS = {"space": "RAS", "space directions": np.diag([0.004, 2, 5]), "space units": ["mm", "um", "um"]}
 
 
 @pytest.fixture
@@ -57,6 +58,18 @@ def test_figures_refer_to_the_plug_and_the_air_around_it_carries_nothing(tmp_pat
     assert result["formation_factor"][axis] == pytest.approx(1 / porosity, rel=1e-3)
     again = [os.environ["PUMICE_PROGRAM"], "check", tmp_path / "scan.out/case.yaml", "--backend", "cpu"]
     assert "Plug" in subprocess.run(again, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("centre", "diameter", "is_cut"),
+    [((10, 8), 16, False), ((10, 8), 18, True), ((4, 8), 12, True), ((14, 8), 12, False)],
+)
+def test_a_plug_that_reaches_outside_the_image_is_cut_with_a_note(tmp_path, solve, centre, diameter, is_cut):
+    np.save(tmp_path / "scan.npy", np.zeros((4, 16, 20), bool))
+    plug = f"plug: {{axis: z, centre: {list(centre)}, diameter: {diameter} um}}"
+    result = solve("voxel_size: 1 um, fluid_value: 0, " + plug, "output.fields=[]")
+    assert result["sample"]["plug_area"] / 1e-12 == pytest.approx(within((16, 20), centre, diameter).sum())
+    assert ("reaches outside" in result["summary"]) == is_cut
 
 
 def test_the_mantle_of_a_plug_is_no_pore_wall(tmp_path, solve):
@@ -109,6 +122,8 @@ def test_otsu_splits_as_scikit_image_does_within_the_crop_and_the_plug(tmp_path,
         ("scan.npy", np.save, ", voxel_size: [4 um, 2 um, 5 um]"),
         ("scan.nii", with_nibabel("u1", affine=np.diag([-0.004, 0.002, 0.005, 1]), unit="mm"), ""),
         ("scan.nrrd", with_nrrd("u1", spacings=[4, 2, 5], units=["microns"] * 3), ""),
+        ("scan.nrrd", with_nrrd("u1", spacings=[4000, 2, 0.005], units=["nm", "um", "mm"]), ""),
+        ("scan.nrrd", with_nrrd("u1", **MIXED_SPACE_UNITS), ""),
     ],
 )
 def test_voxels_that_are_not_cubes_are_resampled(tmp_path, solve, image, write, given):

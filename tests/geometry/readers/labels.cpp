@@ -50,6 +50,17 @@ TEST_CASE("bounds are strict, and values outside the element's range do not wrap
   CHECK(bits(file, {.labels = {255, 0.5, 1, -128}}) == 0b01001);
 }
 
+TEST_CASE("a label of 64 bits is exact, or is refused") {
+  const ScratchFolder folder;
+  constexpr std::int64_t kFirstInDoubt = std::int64_t{1} << 53;
+  const ImageFile file =
+      save_row<std::int64_t>(folder, "<i8", {0, kFirstInDoubt - 1, kFirstInDoubt, kFirstInDoubt + 1});
+  CHECK(bits(file, {.labels = {0x1p53 - 1}}) == 0b0010);
+  CHECK(bits(file, {.below = 1e30, .above = 0x1p53 - 1}) == 0b1100);
+  CHECK_REFUSED(bits(file, {.labels = {static_cast<double>(kFirstInDoubt + 1)}}), "below 2^53");
+  CHECK_REFUSED(bits(file, {.below = static_cast<double>(kFirstInDoubt + 1)}), "below 2^53");
+}
+
 TEST_CASE("floats are compared in their own precision, and NaN is refused") {
   const ScratchFolder folder;
   const ImageFile file = save_row<float>(folder, "<f4", {0, 0.1F, 0.2F});
