@@ -5,7 +5,6 @@
 #include <utility>
 
 namespace pumice {
-namespace {
 
 std::string one_line(const Node& node) {
   if (node.kind == Node::Kind::nothing || node.kind == Node::Kind::scalar) return node.text;
@@ -18,8 +17,6 @@ std::string one_line(const Node& node) {
   }
   return line + (is_map ? "}" : "]");
 }
-
-}  // namespace
 
 const Node* Node::find(std::string_view path) const {
   const std::size_t dot = path.find('.');

@@ -32,7 +32,10 @@ struct Node {
 // The same as `find`, but null too where `--set key=null` has taken the key away.
 const Node* given(const Node& root, std::string_view path);
 
-// On one line, as YAML in flow style, cut short if it is long.
+// As YAML in flow style. Checkpoints hold this text of each value and compare it, so it must stay as it is.
+std::string one_line(const Node& node);
+
+// The same for a message, cut short if it is long.
 std::string quote(const Node& node);
 
 }  // namespace pumice

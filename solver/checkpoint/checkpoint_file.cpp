@@ -116,7 +116,7 @@ void CheckpointReader::require_left(std::uint64_t items, std::size_t bytes_each)
 }
 
 void CheckpointReader::refuse() {
-  throw InputError(fmt::format(
+  throw CheckpointRefused(fmt::format(
       "The checkpoint {} is damaged, or does not fit this run. Restore it from a copy, or run without --resume.",
       file_.string()));
 }

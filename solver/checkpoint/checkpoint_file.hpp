@@ -18,6 +18,11 @@ struct CheckpointNotWritten : ResourceError {
   CheckpointNotWritten(const std::filesystem::path& path, int error_number);
 };
 
+// It is damaged, or is not of this run.
+struct CheckpointRefused : InputError {
+  using InputError::InputError;
+};
+
 // Failures are thrown as CheckpointNotWritten.
 class CheckpointWriter final : public Archive {
  public:

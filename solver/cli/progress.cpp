@@ -91,6 +91,10 @@ RunObserver watch_run(bool quiet, const char* what_is_left) {
   observer.on_notice = [=](const std::string& text) {
     std::fputs(((*display && isatty(STDERR_FILENO) != 0 ? kWipeLine : "") + text + '\n').c_str(), stderr);
   };
+  observer.on_resume = [tell = observer.on_notice](bool has_checkpoint) {
+    tell(has_checkpoint ? "Resuming from the checkpoint"
+                        : "There is no checkpoint, so the run starts from the beginning");
+  };
   return observer;
 }
 

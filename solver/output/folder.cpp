@@ -9,12 +9,12 @@
 #include <charconv>
 #include <cstring>
 #include <fstream>
-#include <map>
 #include <ranges>
 #include <set>
 #include <sstream>
 
 #include "platform/errors.hpp"
+#include "solver/output/interrupted.hpp"
 #include "solver/output/manifest.hpp"
 
 namespace pumice {
@@ -108,10 +108,6 @@ std::string file_text(const fs::path& file) {
   return text.str();
 }
 
-bool holds_interruption(const fs::path& folder) {
-  return file_text(folder / kResultName).find(R"("status": "interrupted")") != std::string::npos;
-}
-
 void cannot_write(const fs::path& path, std::string_view cause) {
   throw ResourceError(
       fmt::format("Cannot write {}: {}. Free some space, or name another folder with --output.", path.string(), cause));
@@ -159,20 +155,16 @@ std::vector<StagedFile> OutputFolder::staged_files() const {
   return files;
 }
 
-void OutputFolder::keep_only(const std::vector<StagedFile>& files) const {
-  std::map<std::string, std::uint64_t> wanted(files.begin(), files.end());
-  for (const auto& [name, size] : staged_files()) {
-    const auto found = wanted.find(name);
-    if (found == wanted.end()) {
-      fs::remove(staged(name));
-    } else if (found->second == size || name.ends_with(".csv") || name.ends_with(".yaml")) {
-      wanted.erase(found);  // curves and the case are written again
-    }
+std::optional<fs::path> OutputFolder::keep_only(const std::vector<StagedFile>& files) const {
+  std::set<std::string> wanted;
+  for (const auto& [name, size] : files) {
+    if (std::error_code missing; fs::file_size(staged(name), missing) != size) return staged(name);
+    wanted.insert(name);
   }
-  if (wanted.empty()) return;
-  throw InputError(
-      fmt::format("The checkpoint needs {}, which is missing or damaged. Restore it, or run without --resume.",
-                  staged(wanted.begin()->first).string()));
+  for (const std::string& name : names_with_result_last(staged(""))) {
+    if (!wanted.contains(name)) fs::remove(staged(name));
+  }
+  return std::nullopt;
 }
 
 // A commit retires the checkpoint first, and moves the result last. In between it may have been killed.

@@ -14,15 +14,13 @@ namespace pumice {
 
 // It comes last and goes first, so a folder that has it is complete.
 inline constexpr const char* kResultName = "result.json";
+inline constexpr const char* kCaseName = "case.yaml";
 
 // Throws ResourceError.
 [[noreturn]] void cannot_write(const std::filesystem::path& path, std::string_view cause);
 
 // Empty if it cannot be read.
 std::string file_text(const std::filesystem::path& file);
-
-// Whether its result.json is only that of an interrupted run.
-bool holds_interruption(const std::filesystem::path& folder);
 
 // What becomes of a checkpoint that an earlier run has left in the folder, with the files that it had staged.
 enum class Unfinished : std::uint8_t { set_aside, resumed, dropped };
@@ -53,8 +51,8 @@ class OutputFolder {
 
   [[nodiscard]] std::vector<StagedFile> staged_files() const;
 
-  // Removes the other staged files. Throws InputError if one of these is missing or of another size.
-  void keep_only(const std::vector<StagedFile>& files) const;
+  // Removes the other staged files. If one of these is missing or of another size, it returns that one instead.
+  [[nodiscard]] std::optional<std::filesystem::path> keep_only(const std::vector<StagedFile>& files) const;
 
   // Commits these texts alone, by their names, and leaves the staged files. The next commit replaces them.
   void commit_interruption(std::span<const std::pair<std::string, std::string>> texts);

@@ -9,4 +9,7 @@ namespace pumice {
 
 std::string interrupted_json(const std::string& study, const RunFacts& run);
 
+// Whether the folder's result.json is such a one.
+bool holds_interruption(const std::filesystem::path& folder);
+
 }  // namespace pumice

@@ -6,33 +6,28 @@
 
 #include <map>
 
+#include "solver/checkpoint/checkpoint_file.hpp"
+
 namespace pumice {
 namespace {
-
-std::string whole_text(const Node& node) {
-  if (node.kind == Node::Kind::scalar) return node.text;
-  std::vector<std::string> items;
-  items.reserve(node.items.size());
-  for (const Node& item : node.items) items.push_back((item.key.empty() ? "" : item.key + ": ") + whole_text(item));
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
 
 void list_values(const Node& section, const std::string& prefix, CaseValues& values) {
   for (const Node& item : section.items) {
     if (item.kind == Node::Kind::map) {
       list_values(item, prefix + item.key + '.', values);
     } else if (prefix + item.key != kCheckpointIntervalKey) {
-      values.emplace_back(prefix + item.key, whole_text(item));
+      values.emplace_back(prefix + item.key, one_line(item));
     }
   }
 }
 
 // By key. If a file cannot be read, the run itself says so.
-std::map<std::string, std::string> file_contents(const Case& input, const std::stop_token& stop) try {
+std::map<std::string, std::string> file_contents(const Case& input, const CaseIdentity::Digest& digest) try {
   std::map<std::string, std::string> contents;
   for (const auto& [key, path] : input_files(input)) {
-    contents[key] += (contents[key].empty() ? "" : " and ") + content_digest(path, stop);
+    contents[key] += (contents[key].empty() ? "" : " and ") + digest(path);
   }
+  if (input.geometry.image.array != nullptr) contents["geometry.image"] = array_digest(input.geometry.image);
   for (auto& [key, text] : contents) {
     constexpr std::size_t kLongest = 200;  // a folder of slices has more
     if (text.size() <= kLongest) continue;
@@ -46,14 +41,22 @@ std::map<std::string, std::string> file_contents(const Case& input, const std::s
 
 }  // namespace
 
-CaseIdentity::CaseIdentity(const Case& input) : input_(&input) {
+CaseIdentity::CaseIdentity(const Case& input, const Digest& known) : input_(&input) {
   list_values(input.resolved, "", values_);
-  digesting_ = std::jthread([this](const std::stop_token& stop) {
-    const std::map contents = file_contents(*input_, stop);
-    for (auto& [key, value] : values_) {
-      if (contents.contains(key)) value = contents.at(key);
-    }
-  });
+  if (known) {
+    replace_paths(known);
+  } else {
+    digesting_ = std::jthread([this](const std::stop_token& stop) {
+      replace_paths([&](const std::filesystem::path& file) { return content_digest(file, stop); });
+    });
+  }
+}
+
+void CaseIdentity::replace_paths(const Digest& digest) {
+  const std::map contents = file_contents(*input_, digest);
+  for (auto& [key, value] : values_) {
+    if (contents.contains(key)) value = contents.at(key);
+  }
 }
 
 const CaseValues& CaseIdentity::values() {
@@ -77,7 +80,7 @@ void CaseIdentity::require_same_as(const CaseValues& stored, const std::filesyst
   }
   if (differences.empty()) return;
   differences.resize(std::min(differences.size(), kMostShown));
-  throw InputError(
+  throw CheckpointRefused(
       fmt::format("The checkpoint in {} is of another case:\n{}Undo that, or run without --resume, which keeps the "
                   "checkpoint in earlier/.",
                   folder.string(), fmt::join(differences, "")));

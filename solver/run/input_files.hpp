@@ -17,4 +17,7 @@ std::vector<InputFile> input_files(const Case& input);
 // The size and the CRC-32, unless it is stopped. Throws InputError if it cannot be read.
 std::string content_digest(const std::filesystem::path& file, const std::stop_token& stop = {});
 
+// The same for an image in memory, which is no input file.
+std::string array_digest(const ImageFile& image);
+
 }  // namespace pumice

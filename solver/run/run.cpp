@@ -12,8 +12,6 @@
 namespace pumice {
 namespace {
 
-constexpr const char* kCaseName = "case.yaml";
-
 StudyCommands commands_of(Study study) {
   constexpr std::array kStudies{permeability_commands, flow_commands, bed_commands};  // in the order of `Study`
   return kStudies.at(static_cast<std::size_t>(study))();
@@ -50,7 +48,7 @@ std::string new_case(Study study, const NewCaseOptions& options) { return comman
 Run::Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer,
          const RunSharing& sharing)
     : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {
-  if (output.resuming != Resuming::never) identity_ = std::make_unique<CaseIdentity>(input);
+  if (output.resuming != Resuming::never) identity_ = std::make_unique<CaseIdentity>(input, sharing.digest);
 }
 
 Run::~Run() = default;
@@ -76,10 +74,7 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
   if (identity_) {
     checkpoints_ = std::make_unique<RunCheckpoints>(backend(), *input_, *identity_, folder, facts.folder, *observer_);
   }
-  if (output_->resuming == Resuming::now) {
-    observer_->on_notice(checkpoints_->has_resumed() ? "Resuming from the checkpoint"
-                                                     : "There is no checkpoint, so the run starts from the beginning");
-  }
+  if (output_->resuming == Resuming::now) observer_->on_resume(checkpoints_->has_resumed());
   folder.write(kCaseName, input_->resolved_yaml());
   facts.seconds.setup = clock_.seconds() - queued_seconds_ - facts.seconds.read;
   return folder;

@@ -41,6 +41,8 @@ struct RunObserver {
   std::function<void()> on_written = [] {};
   // Where a run that takes checkpoints could take one. If this throws it does, and marks the folder as interrupted.
   std::function<void()> on_safe_point = [] {};
+  // Of a run that was asked to resume, with whether it has found a checkpoint.
+  std::function<void(bool)> on_resume = [](bool) {};
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
 };
 
@@ -60,6 +62,8 @@ struct RunSharing {
   // Called once the set-up is done, with the memory that the rest takes if that is known. It may wait, and returns the
   // back end to solve on.
   std::function<Backend&(const std::optional<MemoryEstimate>&)> admit{};
+  // The digest of an input file, which has been taken before the run.
+  std::function<std::string(const std::filesystem::path&)> digest{};
 };
 
 // A run that does not converge returns too. One that throws leaves the folder as it was, except that an unstable flow

@@ -1,18 +1,28 @@
 // The two parts that every checkpoint of a run has.
 #include "solver/run/run_checkpoints.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
+
+#include "solver/output/flow/curves.hpp"
 
 namespace pumice {
 namespace {
 
-void flush_files(const OutputFolder& folder, const std::vector<StagedFile>& files) {
-  std::set<std::filesystem::path> folders;
-  for (const auto& [name, size] : files) {
-    flush_to_disk(folder.staged(name));
-    folders.insert(folder.staged(name).parent_path());
+// A flow's curves grow after a checkpoint, so a resumed run writes them anew from their samples. It writes the case
+// too.
+bool is_written_anew(const StagedFile& file) {
+  return file.first == kCaseName || std::ranges::count(FlowCurves::file_names(), file.first) > 0;
+}
+
+void go_back_to(const OutputFolder& folder, std::vector<StagedFile> files) {
+  std::erase_if(files, is_written_anew);
+  if (const auto damaged = folder.keep_only(files)) {
+    throw CheckpointRefused(
+        fmt::format("The checkpoint needs {}, which is missing or damaged. Restore it, or run without --resume.",
+                    damaged->string()));
   }
-  for (const std::filesystem::path& path : folders) flush_to_disk(path);
 }
 
 }  // namespace
@@ -31,14 +41,28 @@ RunCheckpoints::RunCheckpoints(Backend& backend, const Case& input, CaseIdentity
         std::vector<StagedFile> files = folder_.staged_files();
         archive(files);
         if (archive.is_loading()) {
-          folder_.keep_only(files);
+          go_back_to(folder_, std::move(files));
         } else {
-          flush_files(folder_, files);
+          flush(files);
         }
       }) {}
 
-void RunCheckpoints::prepare_to_drop() const {
-  if (std::filesystem::exists(folder_.checkpoint())) flush_files(folder_, folder_.staged_files());
+void RunCheckpoints::prepare_to_drop() {
+  if (std::filesystem::exists(folder_.checkpoint())) flush(folder_.staged_files());
+}
+
+void RunCheckpoints::flush(const std::vector<StagedFile>& files) {
+  std::map<StagedFile, std::filesystem::file_time_type> times;
+  std::set<std::filesystem::path> folders;
+  for (const StagedFile& file : files) {
+    const std::filesystem::path path = folder_.staged(file.first);
+    const auto time = times[file] = std::filesystem::last_write_time(path);
+    if (const auto known = flushed_.find(file); known != flushed_.end() && known->second == time) continue;
+    flush_to_disk(path);
+    folders.insert(path.parent_path());
+  }
+  for (const std::filesystem::path& path : folders) flush_to_disk(path);
+  flushed_ = std::move(times);
 }
 
 }  // namespace pumice

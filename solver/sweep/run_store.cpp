@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "solver/output/folder.hpp"
+#include "solver/output/interrupted.hpp"
 #include "solver/output/manifest.hpp"
 #include "solver/run/case_identity.hpp"
 #include "solver/sweep/results.hpp"
@@ -79,7 +80,7 @@ bool RunStore::load(const Case& input, const std::string& name, SweepRow& row) c
   const fs::path folder = folder_ / name;
   const auto is_result = [](const WrittenFile& file) { return file.name == kResultName && !file.edited; };
   if (std::ranges::none_of(read_manifest(folder), is_result)) return false;
-  if (essence_of(file_text(folder / "case.yaml")) != essence_of(input.resolved_yaml())) return false;
+  if (essence_of(file_text(folder / kCaseName)) != essence_of(input.resolved_yaml())) return false;
   if (holds_interruption(folder)) return false;
   row.folder = name;
   take_result(file_text(folder / kResultName), row);

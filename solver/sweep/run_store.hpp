@@ -18,6 +18,9 @@ class RunStore {
   // also has the values in its name. Throws InputError for a file that has changed since the first call that read it.
   std::string subfolder(const Case& input, std::span<const std::string> values);
 
+  // Reads each file once. Throws InputError if it has changed since.
+  std::string digest_of(const std::filesystem::path& file);
+
   // Fills in the row if its folder holds the result of this very case, as it was written.
   bool load(const Case& input, const std::string& name, SweepRow& row) const;
 
@@ -27,8 +30,6 @@ class RunStore {
     std::filesystem::file_time_type time;
     std::string digest;
   };
-
-  std::string digest_of(const std::filesystem::path& file);
 
   std::filesystem::path folder_;
   std::map<std::string, std::string> names_;  // by the hash that ends them

@@ -7,6 +7,7 @@
 #include <list>
 
 #include "platform/threads.hpp"
+#include "solver/checkpoint/checkpoint_file.hpp"
 #include "solver/run/geometry_cache.hpp"
 #include "solver/sweep/admission.hpp"
 #include "solver/sweep/run_store.hpp"
@@ -53,6 +54,13 @@ class Runner {
     geometry_.reset();
     for (const std::size_t row : crowded_out_) sweep_.rows[row] = {sweep_.rows[row].values};
     run_together(std::exchange(crowded_out_, {}), 1, [] {}, observer);
+
+    starts_over_ = true;
+    if (!refused_.empty()) {
+      observer.on_notice(
+          "A run whose checkpoint is damaged starts over. The checkpoint moves to earlier/ in its folder.");
+    }
+    run_together(std::exchange(refused_, {}), 1, [] {}, observer);
   }
 
   // Rows with the same inputs share one run.
@@ -112,9 +120,12 @@ class Runner {
         run_row(index, ticket, share);
       } catch (const Dropped&) {
         return;
+      } catch (const CheckpointRefused&) {
+        const std::scoped_lock lock(retries_mutex_);
+        refused_.push_back(index);
       } catch (const std::exception&) {
         if (note_failure(sweep_.rows[index])) {
-          const std::scoped_lock lock(crowded_out_mutex_);
+          const std::scoped_lock lock(retries_mutex_);
           crowded_out_.push_back(index);
         }
       }
@@ -146,10 +157,12 @@ class Runner {
       store_.subfolder(input, row.values);  // the files that were read are still those that named it
       return ticket.admit(needed);
     };
+    const auto digest = [&](const std::filesystem::path& file) { return store_.digest_of(file); };
     const bool overwrite = options_.output.overwrite;
-    const OutputOptions output{sweep_.folder / name, overwrite, overwrite ? Resuming::later : Resuming::now};
+    const OutputOptions output{sweep_.folder / name, overwrite,
+                               overwrite || starts_over_ ? Resuming::later : Resuming::now};
     try {
-      run_case(input, backend_, output, observer, {geometry_ ? &*geometry_ : nullptr, admit});
+      run_case(input, backend_, output, observer, {geometry_ ? &*geometry_ : nullptr, admit, digest});
     } catch (const UnstableError&) {
       if (store_.load(input, name, row) && row.status == Status::unstable) return;
       row = {row.values};
@@ -169,8 +182,10 @@ class Runner {
   std::size_t next_ = 0;
   std::map<std::string, std::size_t> claimed_;  // the row that runs in each subfolder
   std::vector<std::pair<std::size_t, std::size_t>> twins_;
-  std::mutex crowded_out_mutex_;
+  std::mutex retries_mutex_;
   std::vector<std::size_t> crowded_out_;  // these are tried once more, alone
+  std::vector<std::size_t> refused_;      // and these without their checkpoints
+  bool starts_over_ = false;
   std::atomic<std::size_t> ended_ = 0;
   std::atomic<bool> stops_ = false;
 };

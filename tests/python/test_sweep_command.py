@@ -5,6 +5,7 @@ import html
 import json
 import math
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -188,6 +189,26 @@ def test_a_stopped_sweep_keeps_what_had_finished(stop):
     assert [row["status"] for row in rows] == ["converged", "converged"]
     assert len(before) == 1
     assert before.items() <= result_times().items()
+
+
+def test_a_run_whose_checkpoint_is_damaged_starts_over_and_keeps_it():
+    first = sweep("--vary", "geometry.voxel_size=1 um,3 um")
+    folder = Path("out", first[0]["folder"])
+    shutil.rmtree(folder)
+    (folder / ".pumice-staging").mkdir(parents=True)
+    (folder / ".pumice-staging/checkpoint").write_text("damaged")
+    rows = sweep("--vary", "geometry.voxel_size=1 um,3 um")
+    assert column(rows, "permeability.x.m2") == column(first, "permeability.x.m2")
+    assert (folder / "earlier/1/.pumice-staging/checkpoint").read_text() == "damaged"
+
+
+def test_an_image_is_opened_no_more_often_for_many_runs_than_for_two():
+    def opened(runs):
+        words = command("sweep", "rock.yaml", "--output", runs, "--vary", f"fluid.viscosity=1..{runs} cP")
+        subprocess.run(["strace", "-qf", "--trace=openat", "--output=calls", *words], check=True)
+        return Path("calls").read_text().count('rock.npy"')
+
+    assert opened(6) == opened(2) > 0
 
 
 def test_names_stay_text():

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -136,6 +137,45 @@ def test_a_kill_while_the_results_move_into_place_keeps_the_checkpoint(job, rena
     assert killed.outputs() == expected
 
 
+def test_each_frame_goes_to_the_disk_once(job):
+    flushed = job("flow")
+    strace = ["strace", "-qfy", "--seccomp-bpf", "--trace=fsync", "--output=calls"]
+    process = flushed.start("--set=time.until=0.5 s", every="1e-6 s", under=strace)
+    errors = process.communicate()[1]
+    assert process.returncode == 0, errors
+    calls = (flushed.home / "calls").read_text()
+    assert calls.count("checkpoint.partial") > 10
+    frames = sorted(file.name for file in flushed.out.glob("frames/*"))
+    assert len(frames) >= 10
+    assert sorted(re.findall(r"frames/(.*?)>", calls)) == frames
+
+
+def of_format_1(job, stored):
+    """Each folder of the archive has a case, its stopped run, and its finished run. Never make it again."""
+    old = job("bed")
+    with tarfile.open(Path(__file__).with_name("format_1.tar.xz")) as archive:
+        archive.extractall(old.home, filter="data")
+    old.home /= stored
+    old.out = old.home / "stopped"
+    return old
+
+
+def test_a_finished_curve_that_was_cut_short_is_refused(job):
+    old = of_format_1(job, "breakthrough")
+    os.truncate(old.out / ".pumice-staging/new/tracer_x.csv", 1000)
+    assert "tracer_x.csv, which is missing or damaged" in old.run("--resume", "--output=stopped", code=2)
+
+
+def test_a_flow_writes_its_growing_curves_anew(job):
+    expected = undisturbed(job, "flow")
+    cut = job("flow")
+    cut.interrupt(signal.SIGTERM)
+    os.truncate(cut.out / ".pumice-staging/new/openings.csv", 10)
+    (cut.out / ".pumice-staging/new/energy.csv").unlink()
+    assert "Resuming" in cut.run("--resume")
+    assert cut.outputs() == expected
+
+
 def numbers_in(value, path=""):
     if isinstance(value, (dict, list)):
         for key, one in value.items() if isinstance(value, dict) else enumerate(value):
@@ -157,12 +197,7 @@ def numbers_in(value, path=""):
     ],
 )
 def test_checkpoints_and_results_of_format_1_open(job, stored, figure):
-    """Each folder of the archive has a case, its stopped run, and its finished run. Never make it again."""
-    old = job("bed")
-    with tarfile.open(Path(__file__).with_name("format_1.tar.xz")) as archive:
-        archive.extractall(old.home, filter="data")
-    old.home /= stored
-    old.out = old.home / "stopped"
+    old = of_format_1(job, stored)
     finished = old.result(old.home / "finished")
     assert "Resuming" in old.run("--resume", "--output=stopped")
     now, then = dict(numbers_in(old.result())), dict(numbers_in(finished))

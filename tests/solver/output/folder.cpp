@@ -82,6 +82,13 @@ TEST_CASE_FIXTURE(Runs, "overwriting deletes only what is still as Pumice wrote 
   CHECK(read_text(out / "notes.txt") == "mine");
 }
 
+TEST_CASE_FIXTURE(Runs, "only a result whose own status is `interrupted` is replaced without being kept") {
+  run(R"({"status":"interrupted"})");
+  CHECK(!run(R"({"status": "converged", "tracer": {"status": "interrupted"}})"));
+  CHECK(run(R"(no JSON, "status": "interrupted")") == out / "earlier/1");
+  CHECK(run("last") == out / "earlier/2");
+}
+
 TEST_CASE_FIXTURE(Runs, "a file of the user's that is in the way stops the run, at its start or at its end") {
   write_text(out / "case.yaml", "mine");
   CHECK_THROWS_WITH_AS(OutputFolder(out, {"case.yaml"}), doctest::Contains("did not write"), InputError);
