@@ -59,15 +59,18 @@ nb::dict surfaces_of(FieldStore& store) {
 }
 
 nb::tuple run_held(const HeldCase& held, const Device& device, const std::filesystem::path& folder, bool overwrite,
-                   bool writes_fields, nb::handle progress) {
+                   bool resume, bool is_kept, nb::handle progress) {
   Case input = read_case(held.source);
-  FieldStore store(!writes_fields);
+  FieldStore store(!is_kept);
   input.field_target.store = &store;
   Watch watch(progress);
   const RunOutcome outcome = [&] {
     const nb::gil_scoped_release released;
-    return run_case(input, device.backend, {folder, overwrite}, watch.observer());
+    if (!is_kept) return run_case(input, device.backend, {folder}, watch.observer());
+    const OutputOptions output{folder, overwrite, resume ? Resuming::now : Resuming::later};
+    return run_case(input, device.backend, output, watch.patient_observer());
   }();
+  watch.throw_waiting();
   nb::list files;
   for (const WrittenFile& file : read_manifest(folder)) files.append(to_str(file.name));
   return nb::make_tuple(to_str(outcome.summary), files, volumes_of(store), surfaces_of(store),
@@ -106,7 +109,7 @@ nb::str check_held(const HeldCase& held, const Device& device) {
 void bind_runs(nb::module_& module) {
   const nb::arg any;
   const auto or_none = nb::arg().none();
-  module.def("run", run_held, any, any, any, any, any, or_none);
+  module.def("run", run_held, any, any, any, any, any, any, or_none);
   module.def("sweep", sweep_case, any, any, any, any, or_none, any, or_none, any, or_none);
   module.def("check", check_held);
 }

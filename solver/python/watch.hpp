@@ -32,6 +32,27 @@ class Watch {
     return made;
   }
 
+  // The same for a run that takes checkpoints. A first KeyboardInterrupt or SystemExit waits for a safe point.
+  [[nodiscard]] RunObserver patient_observer() {
+    RunObserver made = observer();
+    made.on_progress = [this](const RunProgress& progress) {
+      try {
+        tell(progress);
+      } catch (const nb::python_error& error) {
+        const nb::gil_scoped_acquire gil;
+        if (waiting_ || error.matches(PyExc_Exception)) throw;
+        waiting_ = std::current_exception();
+      }
+    };
+    made.on_written = [] {};
+    made.on_safe_point = [this] { throw_waiting(); };
+    return made;
+  }
+
+  void throw_waiting() const {
+    if (waiting_) std::rethrow_exception(waiting_);
+  }
+
  private:
   // Taking the GIL from a busy thread costs milliseconds, which is more than a GPU's step.
   void tell(const RunProgress& progress) {
@@ -45,6 +66,7 @@ class Watch {
   }
 
   nb::handle callback_;
+  std::exception_ptr waiting_;
   std::string stage_;
   Stopwatch since_told_;
 };

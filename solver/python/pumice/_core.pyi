@@ -25,7 +25,8 @@ def run(
     device: Device,
     folder: Path,
     overwrite: bool,
-    writes_fields: bool,
+    resume: bool,
+    is_kept: bool,
     progress: Callable[[str, str, float | None], object] | None,
     /,
 ) -> tuple[

@@ -110,7 +110,8 @@ class FieldByFlow(Mapping[str | int, Array]):
         if label not in self._volumes:
             raise KeyError(
                 f"There is a {self._name} for {list(self)}, and none for {label!r}. "
-                "A flow has one if it was solved, output.fields names it, and memory had room for it."
+                "A flow has one if it was solved, output.fields names it, and memory had room for it. "
+                "One that was finished before the checkpoint of a resumed run is only in the folder."
             )
         return self._volumes[label][self._name]
 

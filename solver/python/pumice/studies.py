@@ -61,6 +61,7 @@ def run(
     image: Image | None = None,
     output: AnyPath | bool | None = None,
     overwrite: bool = False,
+    resume: bool = False,
     progress: OnProgress | None = None,
     backend: Backend = "auto",
     device: int = 0,
@@ -72,17 +73,20 @@ def run(
     image: an array or a file in place of `geometry.image`. In a boolean array True is fluid.
     output: the folder for the results, or False for none. By default a file has CASE.out, and a dict has none.
     overwrite: replace earlier results in that folder, which otherwise move to earlier/N.
+    resume: go on from the checkpoint in that folder, if there is one. Ctrl-C leaves one.
     progress: is called with a Progress about ten times a second. What it raises stops the run.
     """
     source = make_case(case, set, image)
     kept = folder_for(case, output)
+    if resume and kept is None:
+        raise InputError("A run with no folder has no checkpoint to resume. Give output=FOLDER.")
     with ExitStack() as stack:
         opened = stack.enter_context(turn_on(backend, device, threads))
         # Without a folder the fields go to memory alone, and only the few small files pass through this one.
         folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pumice-")))
         try:
             summary, files, volumes, surfaces, is_xyz = _core.run(
-                source, opened, folder, overwrite, kept is not None, relay(progress)
+                source, opened, folder, overwrite, resume, kept is not None, relay(progress)
             )
         except UnstableError as error:
             if kept is None:

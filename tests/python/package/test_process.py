@@ -1,5 +1,6 @@
 """Living in someone else's process: progress, Ctrl-C, threads and memory."""
 
+import json
 import os
 import signal
 import subprocess
@@ -56,7 +57,7 @@ def test_what_a_callback_raises_stops_the_run_and_spoils_nothing(rock, tmp_path)
     assert solve(rock).permeability == before.permeability
 
 
-def test_ctrl_c_raises_keyboard_interrupt_and_leaves_nothing(tmp_path):
+def test_ctrl_c_raises_keyboard_interrupt_and_leaves_a_checkpoint(tmp_path):
     script = f"""
 import pumice, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -73,7 +74,33 @@ except KeyboardInterrupt:
             assert child.communicate(timeout=30) == (b"interrupted\n", b"")
         finally:
             child.kill()
-    assert list(tmp_path.iterdir()) == []
+    assert json.loads((tmp_path / "kept/result.json").read_text())["status"] == "interrupted"
+    assert (tmp_path / "kept/.pumice-staging/checkpoint").exists()
+
+
+def test_resume_goes_on_from_an_interrupt_with_the_same_array_only(rock):
+    def interrupt(progress):
+        if progress.stage == "Solving along y":
+            raise KeyboardInterrupt
+
+    rock = rock[:, :12, :12].copy()
+    whole = solve(rock, output="whole", resume=True)
+    with pytest.raises(KeyboardInterrupt):
+        solve(rock, output="kept", progress=interrupt)
+    changed = rock.copy()
+    changed[5, 5, 5] ^= True
+    for other in (changed, rock.T):
+        with pytest.raises(pumice.InputError, match=r"geometry\.image was an array of 12 x 12 x 12"):
+            solve(other, output="kept", resume=True)
+
+    told = []
+    resumed = solve(rock.copy(), output="kept", resume=True, progress=told.append)
+    assert told[0].stage == "Solving along y"
+    assert resumed.permeability == whole.permeability
+    assert np.array_equal(resumed.velocity["y"], whole.velocity["y"])
+    assert Path("kept/flow_x.vti").read_bytes() == Path("whole/flow_x.vti").read_bytes()
+    with pytest.raises(pumice.InputError, match="output=FOLDER"):
+        solve(rock, resume=True)
 
 
 def test_other_threads_run_during_a_solve():
