@@ -99,12 +99,12 @@ ARRAY_KERNEL(control_outlets, GLOBAL struct Outlet* outlets, u32 count, GLOBAL i
     double yielding = 0;
     for (u32 k = 0; k < count; ++k) {
       GLOBAL struct Outlet* const outlet = outlets + k;
-      i64 sum = 0;
+      u64 sum = 0;  // it wraps if the flow has blown up
       UNROLL
-      for (int part = 0; part < kFlowParts; ++part) sum += flows[k * kFlowParts + part];
+      for (int part = 0; part < kFlowParts; ++part) sum += (u64)flows[k * kFlowParts + part];
       UNROLL
       for (int part = 0; part < kFlowParts; ++part) flows[k * kFlowParts + part] = 0;
-      const double flow = (double)sum / FIXED_POINT_ONE;
+      const double flow = (double)(i64)sum / FIXED_POINT_ONE;
       outlet->flow_change = flow - outlet->flow;
       outflow_change += outlet->flow_change;
       outlet->flow = flow;

@@ -226,7 +226,8 @@ def test_names_stay_text():
     assert all(f'href="./{row["folder"]}/report.html"' in report for row in rows)
 
 
-def test_memory_stays_flat_over_a_hundred_runs():
+def test_memory_stays_flat_over_a_hundred_runs(monkeypatch):
+    monkeypatch.setenv("ASAN_OPTIONS", "quarantine_size_mb=0")  # a sanitized build holds back what is freed
     np.save("rock.npy", np.tile(duct(), (2, 2, 5)))
     words = ["--set", "solver.max_steps=2", "--jobs", 1]
     rows = sweep(*words, "--vary", "geometry.voxel_size=1..100 um", code=3)

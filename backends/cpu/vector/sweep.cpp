@@ -105,13 +105,13 @@ class PlaneSweep {
       }
     }
     if constexpr (pass == Pass::second_measured_step || pass == Pass::add_dissipation) {
-      i64* const totals = sweep_.piece_sums;
+      auto* const totals = reinterpret_cast<u64*>(sweep_.piece_sums);  // they wrap if the flow has blown up
       const Scalar scale = sweep_.piece_sum_scale;
       // Neighbours often share a piece, and would wait for each other's sum.
       for (int cell = 0; cell < kBlockCells / 4; ++cell) {
         UNROLL
         for (int at = 0; at < kBlockCells; at += kBlockCells / 4)
-          totals[piece[cell + at]] += static_cast<i64>(by_cell[cell + at] * scale);
+          totals[piece[cell + at]] += static_cast<u64>(static_cast<i64>(by_cell[cell + at] * scale));
       }
     }
   }

@@ -80,10 +80,14 @@ TEST_CASE_FIXTURE(AfterARun, "a stored spacing is never guessed at") {
 TEST_CASE_FIXTURE(AfterARun, "a missing device, too little memory or no room to write exits with 5") {
   check_failed(run("--backend cuda", "export CUDA_VISIBLE_DEVICES=;"), 5, {"cuda"});
   check_failed(run("--backend cpu --device 7"), 5, {"device"});
+#ifdef __SANITIZE_ADDRESS__
+  MESSAGE("skipped the limit on memory, under which AddressSanitizer cannot start");
+#else
   check_failed(run("--backend cpu --threads 2 --set geometry=null --set geometry.voxel_size=1um "
                    "--set 'geometry.generate={shape: slit, size: 300, width: 290 um}'",
                    "ulimit -v 1500000;"),
                5, {"needs", "GB of memory", "free"});
+#endif
   check_failed(run("--backend cpu", "ulimit -f 4;"), 5, {"flow_y.vti"});
   check_failed(run("--output rock.raw/out"), 5, {"Cannot write", "rock.raw/out"});
 }
