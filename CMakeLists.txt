@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(pumice VERSION 0.1.0 DESCRIPTION "A sparse lattice Boltzmann flow solver" LANGUAGES C CXX)
 
 option(PUMICE_CUDA "Build the CUDA back end if a CUDA Toolkit is found" ON)
+option(PUMICE_MPI "Build the module for several processes if MPI is found" ON)
 option(PUMICE_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(PUMICE_TESTS "Build the tests" ON)
 option(PUMICE_UNITY "Compile many files as one: quicker from scratch, slower after an edit" OFF)

@@ -12,10 +12,12 @@
 
 #include "backends/device.hpp"
 #include "kernels/array_kernel.hpp"
+#include "platform/team.hpp"
 
 namespace pumice {
 
 class Lattice;
+class Mailbox;
 struct LatticeOptions;
 struct FlowDomain;
 struct FieldTask;
@@ -69,6 +71,8 @@ class Backend {
   // The domain must outlive the lattice.
   virtual std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) = 0;
 
+  virtual std::unique_ptr<Mailbox> make_mailbox(std::size_t bytes_out, std::size_t bytes_in) = 0;
+
   // See backends/field_task.hpp. The two buffers must differ.
   virtual void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) = 0;
 
@@ -78,10 +82,10 @@ class Backend {
     bind_and_run(kernel, items, false, {static_cast<Parameters>(values)...});
   }
 
-  // The same for a kernel that returns sums. They are added in a fixed order.
+  // The same for a kernel that returns sums. They are added in a fixed order, and over all processes.
   template <class... Parameters, class... Values>
   Pending<ArraySums> sum(const ArrayKernel<Parameters...>& kernel, std::size_t items, Values&&... values) {
-    return bind_and_run(kernel, items, true, {static_cast<Parameters>(values)...});
+    return [own = bind_and_run(kernel, items, true, {static_cast<Parameters>(values)...})] { return team::sum(own()); };
   }
 
   virtual void finish() = 0;
@@ -170,6 +174,7 @@ class Buffer {
   // For kernels. Only on the CPU back end may the host follow these pointers.
   explicit operator T*() { return static_cast<T*>(handle_); }
   explicit operator const T*() const { return static_cast<const T*>(handle_); }
+  [[nodiscard]] u32* words() { return static_cast<u32*>(handle_); }
   [[nodiscard]] Argument argument() const { return {static_cast<const void*>(&handle_), sizeof handle_}; }
 
  private:

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backends/cpu/cpu_backend.hpp"
 #include "backends/cuda/cuda_backend.hpp"
 #include "backends/opencl/opencl_backend.hpp"
@@ -34,6 +36,9 @@ std::shared_ptr<Backend> open_device(BackendKind kind, const DeviceList& list, i
     throw ResourceError(fmt::format("The {} back end has no device {}. `pumice devices` lists what there is.",
                                     backend_name(kind), index));
   }
+  // The processes on one machine take its GPUs in turn.
+  const auto gpus = static_cast<int>(std::ranges::count_if(list.devices, &DeviceInfo::is_gpu));
+  if (index < gpus) index = (index + team::place().local_rank) % gpus;
   return kDrivers[static_cast<int>(kind)].open(list.devices[index]);
 }
 

@@ -23,10 +23,15 @@ enum class InstructionSet : std::uint8_t { basic, avx2, avx512 };
 
 struct BoundaryLink {
   CellIndex cell;
-  CellIndex behind;  // the cell that is linked against `direction`, or kNoCell if both shares are 0
+  CellIndex behind;  // the cell that is linked against `direction`, which may be a ghost, or kNoCell if both shares are 0
   LinkShares shares;
   std::uint8_t direction;
   bool wraps;  // the link to `behind` is irregular
+};
+
+// The lengths of the runs of links that are sorted by cell. Every process has as many.
+struct LinkRuns {
+  std::vector<std::size_t> outlets, inlets, moving, resting;
 };
 
 // The cut links that do more than bounce back half-way, or whose force is wanted. See kernels/cut_link.h.
@@ -36,6 +41,7 @@ struct Boundary {
   std::size_t openings = 0;  // these, which include them, go on with the inlets
   std::size_t driven = 0;    // and these, which include those, have a source
   std::vector<CellIndex> watched{};
+  LinkRuns runs{};
 };
 
 // What a lattice shares with the kernels that drive and observe its boundary.
@@ -46,6 +52,7 @@ struct BoundaryBuffers {
   Buffer<float> even_parts;    // by inlet link: the running mean of what it sends and returns; 0 at first
   Buffer<CellState> watched;   // as they were in the middle of the last pair
   Buffer<float> exchanged;     // by link: sent plus returned in the last step, once read_states has been called
+  LinkRuns runs{};
 
   [[nodiscard]] u32 outlets() const { return static_cast<u32>(sent.size() / 2); }
   [[nodiscard]] u32 openings() const { return outlets() + static_cast<u32>(even_parts.size()); }
@@ -70,7 +77,7 @@ struct CellMoments {
   std::array<double, 3> momentum;
 };
 
-// Sums over all cells during a pair of steps.
+// Sums over the cells of all processes during a pair of steps.
 struct PairSums {
   double first_power;              // in the first step: momentum . force
   std::array<double, 3> momentum;  // this and the rest in the second step
@@ -87,6 +94,7 @@ struct PieceSums {
   float scale = 1;     // what stands for 1
 };
 
+// Of several processes, each must make the same calls, even for no cells.
 class Lattice {
  public:
   Lattice(const Lattice&) = delete;
@@ -101,7 +109,8 @@ class Lattice {
   // See kernels/records.h. Without a curve, which is how a lattice starts, the relaxation time holds everywhere.
   void set_rate_curve(Buffer<float> curve) { rate_curve_ = std::move(curve); }
 
-  // Replaces the irregular links. Without any, the faces of the box are walls.
+  // Replaces the irregular links. Without any, the faces of the box are walls. Several processes must call it before
+  // they step, and it adds the links between them that are otherwise regular.
   virtual void connect(std::span<const IrregularLink> links) = 0;
 
   // Gives every cell the same populations.
@@ -109,7 +118,7 @@ class Lattice {
 
   virtual void advance(const Dynamics& dynamics, int pairs) = 0;
 
-  // One state for each cell, in the canonical order.
+  // One state for each own cell, in the canonical order.
   virtual void read_states(const Dynamics& dynamics, Buffer<CellState>& states) = 0;
   virtual void write_states(const Dynamics& dynamics, const Buffer<CellState>& states) = 0;
 
@@ -134,7 +143,7 @@ class Lattice {
     if (boundary == nullptr) return;
     boundary_ = {{backend, boundary->driven},         {backend, boundary->links.size()},
                  {backend, 2 * boundary->outlets},    {backend, boundary->openings - boundary->outlets},
-                 {backend, boundary->watched.size()}, {backend, boundary->links.size()}};
+                 {backend, boundary->watched.size()}, {backend, boundary->links.size()}, boundary->runs};
     boundary_.sources.clear();
     boundary_.corrections.clear();
     boundary_.even_parts.clear();

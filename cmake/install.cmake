@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 # One shared library, so that its users need none of the packages that it was built with. The program does not load it.
 get_property(parts GLOBAL PROPERTY pumice_libraries)
-list(REMOVE_ITEM parts pumice_bench)
+list(REMOVE_ITEM parts pumice_bench pumice_parallel)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(pumice_shared SHARED ${objects})
 target_link_libraries(pumice_shared PRIVATE ${parts})

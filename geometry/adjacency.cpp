@@ -6,9 +6,9 @@
 namespace pumice {
 
 Labels connected_pieces(const Cells& cells) {
-  const std::span pieces = cells.pieces();
+  const std::span pieces = cells.held_pieces();
   DisjointSets sets(pieces.size());
-  parallel_for(pieces.size(), 8192, [&](std::size_t p) {
+  parallel_for(cells.pieces().size(), 8192, [&](std::size_t p) {
     for (const Axis axis : kAxes) {
       const VoxelBits facing = (pieces[p].voxels & brick_layer(axis, 0)) << (kBrickEdge - 1) * kBitStride[axis];
       Int3 behind = pieces[p].origin;

@@ -111,6 +111,19 @@ class BrickLinks {
   // The voxels that have a link along q.
   [[nodiscard]] VoxelBits linked(int q) const { return linked_[q]; }
 
+  // For each direction, those of them whose link ends at a ghost.
+  [[nodiscard]] std::array<VoxelBits, kD3Q27> to_ghosts() const {
+    std::array<VoxelBits, kD3Q27> leaving{};
+    const auto is_ghost = [&](const Brick* brick) { return brick != nullptr && cells_.is_ghost(brick->first_piece); };
+    if (cells_.held_count() == cells_.count() || std::ranges::none_of(around_, is_ghost)) return leaving;
+    for (const auto moves : {std::span<const BrickMove>(kMoves), std::span<const BrickMove>(kCornerMoves)}) {
+      for (const BrickMove& move : moves) {
+        if (is_ghost(around_[move.brick])) leaving[move.direction] |= linked_[move.direction] & move.from;
+      }
+    }
+    return leaving;
+  }
+
   // Calls body(bundle) for all links from these voxels that end in other bricks.
   template <class Body>
   void for_each_bundle_outside(VoxelBits voxels, Body&& body) const {
@@ -163,7 +176,7 @@ class BrickLinks {
       const BrickMove& move = moves[m];
       VoxelBits left = voxels & linked_[move.direction] & move.from;
       for (PieceIndex piece = around_[move.brick]->first_piece; left != 0; ++piece) {
-        const VoxelBits from = left & std::rotr(cells_.pieces()[piece].voxels, move.shift);
+        const VoxelBits from = left & std::rotr(cells_.held_pieces()[piece].voxels, move.shift);
         if (from != 0) body(LinkBundle{move.direction, from, piece, move.shift});
         left ^= from;
       }
@@ -176,10 +189,10 @@ class BrickLinks {
   std::array<VoxelBits, kD3Q27> linked_{};
 };
 
-// The groups of pieces that connect through faces inside the box.
+// The groups of held pieces that connect through faces inside the box, as far as this process sees.
 Labels connected_pieces(const Cells& cells);
 
-// The pieces as nodes. An edge's weight is the sum of the D3Q19 weights of the links between its ends.
+// A row for each own piece. An edge's weight is the sum of the D3Q19 weights of the links between its ends.
 Graph piece_graph(const Cells& cells);
 
 }  // namespace pumice

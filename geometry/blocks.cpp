@@ -35,9 +35,11 @@ Blocks spread_blocks(const Int3& box, int edge, std::size_t count) {
 Mask cut_block(const Mask& mask, const Int3& corner, int edge) {
   Mask block({edge, edge, edge});
   const int shift = corner[kX] % 64;
-  for (int z = 0; z < edge; ++z) {
+  const auto [first, last] = block.slab();
+  const MaskPlanes source(mask, planes_around({corner[kZ] + first, corner[kZ] + last}, 0, mask.size()[kZ], false));
+  for (int z = first; z < last; ++z) {
     for (int y = 0; y < edge; ++y) {
-      const auto from = mask.row(corner[kY] + y, corner[kZ] + z).subspan(corner[kX] / 64);
+      const auto from = source->row(corner[kY] + y, corner[kZ] + z).subspan(corner[kX] / 64);
       const auto to = block.row(y, z);
       for (std::size_t i = 0; i < to.size(); ++i) {
         to[i] = from[i] >> shift | (i + 1 < from.size() ? from[i + 1] << 1 << (63 - shift) : 0);

@@ -26,11 +26,19 @@ constexpr Int3 wrapped(Int3 voxel, const Int3& box) {
   return voxel;
 }
 
+// For each axis, whether the box wraps around along it.
+using Periodic = std::array<bool, 3>;
+
 // The longest edge of a box, in voxels.
 inline constexpr int kMaxBoxEdge = 65536;
 
 // What the faces of the box do. `sealed`: no-slip sides, and a pressure difference between the two end faces.
 enum class Boundaries : std::uint8_t { sealed, periodic };
+
+constexpr Periodic periodic_axes(Boundaries boundaries) {
+  const bool wraps = boundaries == Boundaries::periodic;
+  return {wraps, wraps, wraps};
+}
 
 // The space-filling curve that the cells are sorted along.
 enum class Ordering : std::uint8_t { morton, hilbert };

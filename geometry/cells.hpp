@@ -1,4 +1,5 @@
 // The fluid voxels, compacted and sorted along a space-filling curve, with the maps between cells and voxels.
+// Of several processes each has a part of them, and ghosts of the others' cells around it.
 #pragma once
 
 #include <cstdint>
@@ -8,17 +9,19 @@
 #include <unordered_map>
 
 #include "geometry/brick.hpp"
+#include "geometry/halo.hpp"
 #include "geometry/mask.hpp"
 #include "kernels/lattice.hpp"
 
 namespace pumice {
 
 // A cell's place in the canonical order: bricks along the curve, then a brick's pieces, then a piece's voxels by rows.
+// Each process counts from its own first cell, and its ghosts follow its last.
 using CellIndex = std::uint32_t;
 using PieceIndex = std::uint32_t;
 inline constexpr CellIndex kNoCell = std::numeric_limits<CellIndex>::max();
 
-// Back ends pad the cells, and still count them in 32 bits.
+// For one process. Back ends pad the cells, and still count them in 32 bits.
 inline constexpr std::size_t kMaxCells = 3'500'000'000;
 
 // The voxels of one brick that connect through faces inside it. Pieces are the nodes of every coarse view of the
@@ -65,22 +68,45 @@ class ThinWalls {
 struct Linking {
   int directions = kD3Q19;
   std::shared_ptr<const ThinWalls> thin_walls{};  // with both ends of each link cut
+  Periodic periodic{};                            // where ghosts are also kept across the faces of the box
 };
+
+class Parts;
 
 class Cells {
  public:
   // Every fluid voxel of the mask.
   Cells(const Mask& mask, Ordering ordering, Linking linking = {});
 
-  // Some of the pieces, given in ascending order.
+  // The same, in parts that are given.
+  Cells(const Mask& mask, std::shared_ptr<const Parts> parts, Linking linking);
+
+  // Some of the held pieces, given in ascending order. A ghost is kept if its owner keeps it.
   Cells(const Cells& all, std::span<const PieceIndex> kept);
+
+  // These pieces, for this process alone. Those of a brick are consecutive.
+  Cells(const Int3& box, HostArray<Piece> pieces);
 
   [[nodiscard]] const Int3& box() const { return box_; }
   [[nodiscard]] const Linking& linking() const { return linking_; }
-  [[nodiscard]] std::size_t count() const { return count_; }
-  [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
+  [[nodiscard]] const std::shared_ptr<const Parts>& parts() const { return parts_; }
 
-  // The brick that holds a voxel. Up to one brick outside the box is valid, and empty.
+  // This process's own.
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::span<const Piece> pieces() const { return std::span(pieces_).first(piece_halo_.own); }
+
+  // With its ghosts.
+  [[nodiscard]] std::size_t held_count() const { return held_count_; }
+  [[nodiscard]] std::span<const Piece> held_pieces() const { return pieces_; }
+  [[nodiscard]] bool is_ghost(PieceIndex piece) const { return piece >= piece_halo_.own; }
+  [[nodiscard]] const Halo& piece_halo() const { return piece_halo_; }
+  [[nodiscard]] Halo cell_halo() const;
+
+  // Of all processes, and of those before this one.
+  [[nodiscard]] std::size_t total_count() const { return share_.total; }
+  [[nodiscard]] std::size_t count_before() const { return share_.first; }
+
+  // The brick that holds a voxel. Up to one brick outside the box is valid, and empty, as are those not held.
   [[nodiscard]] const Brick& brick(const Int3& voxel) const { return bricks_[brick_index(voxel)]; }
 
   [[nodiscard]] bool contains(const Int3& voxel) const { return (brick(voxel).voxels >> bit_of(voxel) & 1) != 0; }
@@ -102,23 +128,45 @@ class Cells {
 
  private:
   [[nodiscard]] std::size_t brick_index(const Int3& voxel) const {
-    const auto along = [&](Axis axis) { return static_cast<std::size_t>(voxel[axis] + kBrickEdge) / kBrickEdge; };
-    return (along(kZ) * grid_[kY] + along(kY)) * grid_[kX] + along(kX);
+    const auto along = [&](Axis axis) { return static_cast<unsigned>(voxel[axis]) % kTileEdge / kBrickEdge; };
+    return tile_slots_[tiles_.index(voxel)] * kTileBricks + (along(kZ) << 6 | along(kY) << 3 | along(kX));
   }
 
-  void fill_bricks(const Mask& mask);
+  void make_tiles(std::span<const std::uint32_t> fluid);
+  void fill_brick(const Int3& origin, VoxelBits voxels);
+  void list_pieces();
+  void find_ghosts();
+  template <class Body>
+  void for_each_first_of_brick(const Body& body);
+  void index_pieces();
   void number_cells();
 
   Linking linking_;
   Int3 box_;
-  Int3 grid_;  // bricks along each axis, with the empty border
-  std::size_t count_ = 0;
+  std::shared_ptr<const Parts> parts_;
+  TileGrid tiles_;
+  std::vector<std::uint32_t> tile_slots_;  // where in bricks_ each tile lies. Those with no cells share the first.
   HostArray<Brick> bricks_;
   HostArray<Piece> pieces_;
+  Halo piece_halo_;
+  std::size_t count_ = 0;
+  std::size_t held_count_ = 0;
+  team::Share share_;
 };
 
-// The fluid voxels of the brick that starts at `origin`.
-VoxelBits brick_of(const Mask& mask, const Int3& origin);
+// Which voxels of the held pieces are fluid in another mask. Its arguments must outlive it.
+class MaskAtCells {
+ public:
+  MaskAtCells(const Mask& mask, const Cells& cells);
+
+  // For any voxels of a brick that has cells.
+  VoxelBits operator()(const Piece& piece) const;
+
+ private:
+  const Mask* mask_;
+  const Cells* cells_;
+  std::vector<VoxelBits> by_first_piece_;
+};
 
 // Calls body(cell, voxel) for each cell of a piece, in order.
 template <class Body>

@@ -47,4 +47,20 @@ std::uint64_t curve_key(const Int3& point, int bits, Ordering ordering) {
   return spread(slowest_first[0]) << 2 | spread(slowest_first[1]) << 1 | spread(slowest_first[2]);
 }
 
+BrickCurve::BrickCurve(const Int3& box, Ordering ordering)
+    : box_(box),
+      bits_(static_cast<int>(
+          std::bit_width(static_cast<unsigned>(std::max(std::ranges::max(box) - 1, kTileEdge - 1) / kBrickEdge)))),
+      ordering_(ordering) {}
+
+std::vector<Int3> BrickCurve::tiles() const {
+  using Tile = std::pair<std::uint64_t, Int3>;
+  std::vector<Tile> keyed;
+  for_each_cube({}, kMaxBoxEdge, kTileEdge, box_, [&](const Int3& tile) { keyed.emplace_back(key(tile), tile); });
+  std::ranges::sort(keyed, {}, &Tile::first);
+  std::vector<Int3> origins(keyed.size());
+  std::ranges::transform(keyed, origins.begin(), &Tile::second);
+  return origins;
+}
+
 }  // namespace pumice

@@ -1,7 +1,8 @@
-// The irregular links: those through the faces of the box.
+// The irregular links: those through the faces of the box, and those to other processes.
 #include "geometry/face_links.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "geometry/adjacency.hpp"
 #include "platform/threads.hpp"
@@ -26,8 +27,10 @@ std::vector<IrregularLink> collect_on_faces(const Cells& cells, const Body& body
 
 IrregularLink::End end_at(const Cells& cells, const Int3& voxel, int direction) {
   const PieceIndex piece = cells.piece_at(voxel);
-  return {cells.pieces()[piece].cell(bit_of(voxel)), piece, static_cast<std::uint8_t>(direction)};
+  return {cells.held_pieces()[piece].cell(bit_of(voxel)), piece, static_cast<std::uint8_t>(direction)};
 }
+
+bool is_ghost_at(const Cells& cells, const Int3& voxel) { return cells.is_ghost(cells.brick(voxel).first_piece); }
 
 }  // namespace
 
@@ -55,9 +58,10 @@ bool is_linked(const Cells& cells, const Int3& voxel, int q, const Periodic& per
 std::vector<IrregularLink> periodic_links(const Cells& cells, const Periodic& periodic) {
   if (periodic == Periodic{}) return {};
   return collect_on_faces(cells, [&](const Int3& voxel, std::vector<IrregularLink>& links) {
-    for (int q = 1; q < cells.linking().directions; q += 2) {
+    for (int q = 1; q < cells.linking().directions; ++q) {
       const Int3 ahead = periodic_neighbour(voxel, q, cells.box(), periodic);
-      if (ahead == neighbour_of(voxel, q) || !is_linked(cells, voxel, q, periodic)) continue;
+      if (ahead == neighbour_of(voxel, q) || (q % 2 == 0 && !is_ghost_at(cells, ahead))) continue;
+      if (!is_linked(cells, voxel, q, periodic)) continue;
       links.push_back({{end_at(cells, voxel, q), end_at(cells, ahead, opposite(q))}, false});
     }
   });
@@ -73,11 +77,58 @@ std::vector<IrregularLink> pressure_links(const Cells& cells, Axis axis) {
       partner[axis] = voxel[axis];
       Int3 back = neighbour_of({}, opposite(q));
       back[axis] = -back[axis];
-      if (partner < voxel || !cells.contains(partner)) continue;
+      if (!cells.contains(partner) || (partner < voxel && !is_ghost_at(cells, partner))) continue;
       links.push_back(
           {{end_at(cells, voxel, q), end_at(cells, partner, direction_of(back[kX], back[kY], back[kZ]))}, true});
     }
   });
+}
+
+VoxelBits border_voxels(const Cells& cells, const Piece& piece) {
+  if (cells.held_count() == cells.count()) return 0;
+  VoxelBits border = 0;
+  for (const VoxelBits leaving : BrickLinks(cells, piece.origin).to_ghosts()) border |= leaving & piece.voxels;
+  const Periodic& periodic = cells.linking().periodic;
+  for_each_bit(periodic == Periodic{} ? 0 : face_voxels(cells.box(), piece) & ~border, [&](int bit) {
+    for (int q = 1; q < cells.linking().directions; ++q) {
+      const Int3 ahead = periodic_neighbour(voxel_of(piece.origin, bit), q, cells.box(), periodic);
+      if (cells.contains(ahead) && is_ghost_at(cells, ahead)) border |= VoxelBits{1} << bit;
+    }
+  });
+  return border;
+}
+
+// A peer's links are sorted by their ends in the earlier process.
+BorderLinks::BorderLinks(const Cells& cells, std::span<const IrregularLink> links) {
+  using Keyed = std::pair<std::uint64_t, End>;
+  std::map<int, std::vector<Keyed>> by_peer;
+  const auto add = [&, rank = team::rank()](const IrregularLink& link) {
+    const auto& [own, other] = link.ends;
+    const int peer = cells.piece_halo().owner(other.piece);
+    const IrregularLink::End& earlier = rank < peer ? own : other;
+    by_peer[peer].emplace_back(std::uint64_t{earlier.cell} << 8 | earlier.direction,
+                               End{own.cell, own.direction, link.negate});
+  };
+  for (const IrregularLink& link : links) {
+    if (cells.is_ghost(link.ends[1].piece)) add(link);
+  }
+  std::vector<PieceIndex> beside_ghosts = cells.piece_halo().sent;
+  std::ranges::sort(beside_ghosts);
+  for (const PieceIndex p : std::span(beside_ghosts.begin(), std::ranges::unique(beside_ghosts).begin())) {
+    const Piece& piece = cells.pieces()[p];
+    BrickLinks(cells, piece.origin).for_each_bundle_outside(piece.voxels, [&](const LinkBundle& bundle) {
+      const auto q = static_cast<std::uint8_t>(bundle.direction);
+      for_each_bit(cells.is_ghost(bundle.to_piece) ? bundle.from : 0, [&](int bit) {
+        const CellIndex other = cells.held_pieces()[bundle.to_piece].cell(bit + bundle.shift);
+        add({{{{piece.cell(bit), p, q}, {other, bundle.to_piece, static_cast<std::uint8_t>(opposite(q))}}}, false});
+      });
+    });
+  }
+  for (auto& [peer, list] : by_peer) {
+    std::ranges::sort(list, {}, &Keyed::first);
+    peers.push_back({peer, list.size(), list.size()});
+    for (const Keyed& keyed : list) ends.push_back(keyed.second);
+  }
 }
 
 }  // namespace pumice

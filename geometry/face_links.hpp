@@ -1,4 +1,4 @@
-// The irregular links: those through the faces of the box.
+// The irregular links: those through the faces of the box, and those to other processes.
 #pragma once
 
 #include <array>
@@ -10,7 +10,7 @@
 namespace pumice {
 
 // What either end sends along its direction arrives at the other, with its sign reversed if `negate`. The two ends
-// may be the same.
+// may be the same. The second may be a ghost, whose owner then has the link too.
 struct IrregularLink {
   struct End {
     CellIndex cell;
@@ -27,11 +27,8 @@ constexpr VoxelBits voxels_on_face(const Int3& box, const Piece& piece, Axis axi
   return layer >= 0 && layer < kBrickEdge ? piece.voxels & brick_layer(axis, layer) : 0;
 }
 
-// Those that lie on any face. Only they can have irregular links.
+// Those that lie on any face.
 VoxelBits face_voxels(const Int3& box, const Piece& piece);
-
-// For each axis, whether the box wraps around along it.
-using Periodic = std::array<bool, 3>;
 
 // The voxel that lies along q, which may be outside the box only on an axis that does not wrap.
 Int3 periodic_neighbour(const Int3& voxel, int q, const Int3& box, const Periodic& periodic);
@@ -46,5 +43,23 @@ std::vector<IrregularLink> periodic_links(const Cells& cells, const Periodic& pe
 // body force along the axis, this equals the periodic flow through the sample and its mirror image. It needs the linear
 // equilibrium.
 std::vector<IrregularLink> pressure_links(const Cells& cells, Axis axis);
+
+// The voxels of a piece that may have a link to a ghost: inside the box, or through a face that the cells' linking wraps.
+VoxelBits border_voxels(const Cells& cells, const Piece& piece);
+
+// The ends of the links to other processes, in an order that both sides agree on.
+struct BorderLinks {
+  // Takes those among the links, and all that would be regular if one process had both ends.
+  BorderLinks(const Cells& cells, std::span<const IrregularLink> links);
+
+  struct End {
+    CellIndex cell;
+    std::uint8_t direction;
+    bool negate;
+  };
+
+  std::vector<Peer> peers;
+  std::vector<End> ends;
+};
 
 }  // namespace pumice

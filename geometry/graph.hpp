@@ -15,7 +15,7 @@ struct Edge {
   float weight;
 };
 
-// Compressed rows. Each edge stands in the rows of both its ends.
+// Compressed rows. Each edge stands in the rows of both its ends, unless one is a ghost, which has no row.
 struct Graph {
   HostArray<std::uint32_t> first_edge{0};  // one more than there are nodes
   HostArray<Edge> edges;

@@ -1,18 +1,18 @@
 // Layers of voxels around a mask.
 #include "geometry/padding.hpp"
 
+#include <algorithm>
 #include <utility>
 
-#include "geometry/rearrange.hpp"
-#include "platform/threads.hpp"
+#include "kernels/dialect.h"
 
 namespace pumice {
 namespace {
 
 template <class Body>
 void for_each_row(Mask& mask, const Body& body) {
-  parallel_for(mask.size()[kZ], 1, [&](std::size_t z) {
-    for (int y = 0; y < mask.size()[kY]; ++y) body(mask.row(y, static_cast<int>(z)));
+  mask.for_each_plane([&](int z) {
+    for (int y = 0; y < mask.size()[kY]; ++y) body(mask.row(y, z));
   });
 }
 
@@ -23,10 +23,6 @@ void swap_phases(Mask& mask) {
   });
 }
 
-Int3 size_in_words(const Mask& mask) {
-  return {static_cast<int>(mask.row(0, 0).size()), mask.size()[kY], mask.size()[kZ]};
-}
-
 }  // namespace
 
 Mask padded(Mask mask, const Padding& padding) {
@@ -34,10 +30,15 @@ Mask padded(Mask mask, const Padding& padding) {
   for (const Axis axis : kAxes) size[axis] += padding.layers[axis][0] + padding.layers[axis][1];
   Mask larger(size);
   if (padding.with == Phase::fluid) swap_phases(mask);
-  // Whole words move as an extension with zeros, which leaves a shift of less than a word.
-  const Int3 offset{padding.layers[kX][0] / 64, padding.layers[kY][0], padding.layers[kZ][0]};
-  rearrange(Extension{size_in_words(mask), size_in_words(larger), offset, sizeof(u64)},
-            std::as_bytes(mask.row(0, 0)).data(), std::as_writable_bytes(larger.row(0, 0)).data());
+  const int below = padding.layers[kZ][0];
+  const Slab moved{std::max(larger.slab().first - below, 0), std::min(larger.slab().last - below, mask.size()[kZ])};
+  const MaskPlanes source(mask, planes_around(moved, 0, mask.size()[kZ], false));
+  // Whole words move first, which leaves a shift of less than a word.
+  larger.for_each_plane([&](int z) {
+    for (int y = 0; moved.holds(z - below) && y < mask.size()[kY]; ++y) {
+      std::ranges::copy(source->row(y, z - below), &larger.row(y + padding.layers[kY][0], z)[padding.layers[kX][0] / 64]);
+    }
+  });
   for_each_row(larger, [shift = padding.layers[kX][0] % 64](std::span<u64> row) {
     for (u64 carried = 0; u64 & word : row) word = (word << shift) | std::exchange(carried, word >> 1 >> (63 - shift));
   });

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "geometry/surface.hpp"
 #include "platform/errors.hpp"
-#include "platform/threads.hpp"
 
 namespace pumice {
 namespace {
@@ -52,14 +52,13 @@ Mask outside_of(const Plug& plug, const Int3& size, const Int3& first, const std
   };
   // Along y or z the rows repeat.
   const int rows = along == kY ? 1 : size[kY];
-  const int slices = along == kZ ? 1 : size[kZ];
-  parallel_for(slices, 1, [&](std::size_t z) {
-    for (int y = 0; y < rows; ++y) fill_row(y, static_cast<int>(z));
+  const auto is_drawn = [&](int z) { return along != kZ || z == outside.slab().first; };
+  outside.for_each_plane([&](int z) {
+    for (int y = 0; is_drawn(z) && y < rows; ++y) fill_row(y, z);
   });
-  parallel_for(size[kZ], 1, [&](std::size_t slice) {
-    for (int y = 0, z = static_cast<int>(slice); y < size[kY]; ++y) {
-      if (y >= rows || z >= slices) std::ranges::copy(outside.row(y % rows, z % slices), outside.row(y, z).begin());
-    }
+  outside.for_each_plane([&](int z) {
+    for (int y = is_drawn(z) ? rows : 0; y < size[kY]; ++y)
+      std::ranges::copy(outside.row(y % rows, is_drawn(z) ? z : outside.slab().first), outside.row(y, z).begin());
   });
   const std::size_t count = outside.fluid_count();
   if (count == 0 || count == voxel_count(size)) {

@@ -12,6 +12,26 @@ namespace {
 
 constexpr std::uint32_t kUnseen = std::numeric_limits<std::uint32_t>::max();
 
+// Pores that reach neither a face nor another process carry no flow. They may be countless, so they share one label.
+Labels clusters_of(const Cells& cells) {
+  Labels clusters = connected_pieces(cells);
+  if (team::size() == 1) return clusters;
+  std::vector<bool> reaches_out(clusters.count);
+  for (const PieceIndex p : cells.piece_halo().sent) reaches_out[clusters.of_node[p]] = true;
+  for (PieceIndex p = 0; const Piece& piece : cells.held_pieces()) {
+    if (cells.is_ghost(p) || face_voxels(cells.box(), piece) != 0) reaches_out[clusters.of_node[p]] = true;
+    ++p;
+  }
+  std::vector<std::uint32_t> fewer(clusters.count);
+  std::optional<std::uint32_t> enclosed;
+  for (std::uint32_t cluster = 0, next = 0; cluster < clusters.count; ++cluster) {
+    if (!reaches_out[cluster] && !enclosed) enclosed = next++;
+    fewer[cluster] = reaches_out[cluster] ? next++ : enclosed.value();
+  }
+  for (std::uint32_t& cluster : clusters.of_node) cluster = fewer[cluster];
+  return joined_across_parts(std::move(clusters), cells.piece_halo());
+}
+
 // For each cluster, a bit for each axis on which it touches both faces.
 std::vector<std::uint8_t> spanned_axes(const Cells& cells, const Labels& clusters) {
   std::vector<std::uint8_t> touched(clusters.count);  // the low faces in bits 0 to 2, the high ones in 3 to 5
@@ -23,6 +43,7 @@ std::vector<std::uint8_t> spanned_axes(const Cells& cells, const Labels& cluster
       }
     }
   }
+  team::combine(touched, team::Combine::bitwise_or);
   for (std::uint8_t& faces : touched) faces &= faces >> 3;
   return touched;
 }
@@ -44,6 +65,9 @@ std::vector<Crossing> face_crossings(const Cells& cells, const Labels& clusters)
     crossings.push_back({a, b, link.ends[0].direction});
     crossings.push_back({b, a, link.ends[1].direction});
   }
+  std::ranges::sort(crossings);
+  crossings.erase(std::ranges::unique(crossings).begin(), crossings.end());
+  crossings = team::joined(crossings);
   std::ranges::sort(crossings);
   return crossings;
 }
@@ -87,18 +111,43 @@ Mask with_grey(Mask mask, std::span<const GreyPhase> grey) {
   return mask;
 }
 
+// The pore voxels of two slices, and those of them that face solid in the other.
+std::array<std::size_t, 2> count_in_slices(const Mask& mask, Axis axis, int one, int other) {
+  const MaskPlanes across_z(mask, axis == kZ ? std::vector{one, other} : std::vector<int>{});
+  const Mask& held = axis == kZ ? *across_z : mask;
+  Int3 face = mask.size();
+  face[axis] = 1;
+  std::array<std::size_t, 2> counts{};
+  for (int z = 0; z < face[kZ]; ++z) {
+    for (int y = 0; y < face[kY]; ++y) {
+      for (int x = 0; x < face[kX]; ++x) {
+        Int3 voxel{x, y, z};
+        int fluid = 0;
+        for (const int slice : {one, other}) {
+          voxel[axis] = slice;
+          fluid += static_cast<int>(held.fluid(voxel));
+        }
+        counts[0] += fluid;
+        counts[1] += fluid % 2;
+      }
+    }
+  }
+  return mask.is_split() && axis != kZ ? team::sum(counts) : counts;
+}
+
 }  // namespace
 
 PoreSpace::PoreSpace(Mask mask, Boundaries boundaries, Ordering ordering, std::vector<GreyPhase> grey)
     : grey_(std::move(grey)),
       mask_(with_grey(std::move(mask), grey_)),
       boundaries_(boundaries),
-      cells_(mask_, ordering),
-      clusters_(connected_pieces(cells_)),
+      cells_(mask_, ordering, {.periodic = periodic_axes(boundaries)}),
+      clusters_(clusters_of(cells_)),
       open_axes_(boundaries == Boundaries::sealed ? spanned_axes(cells_, clusters_)
                                                   : wrap_clusters(cells_, clusters_)) {
   std::vector<std::size_t> volume(clusters_.count);
-  for (std::size_t p = 0; p < piece_count(); ++p) volume[clusters_.of_node[p]] += cells_.pieces()[p].cell_count();
+  for (std::size_t p = 0; const Piece& piece : cells_.pieces()) volume[clusters_.of_node[p++]] += piece.cell_count();
+  team::combine(volume, team::Combine::sum);
   for (std::size_t cluster = 0; cluster < clusters_.count; ++cluster) {
     for (const Axis axis : kAxes) {
       if (!is_open(open_axes_[cluster], axis)) continue;
@@ -123,13 +172,12 @@ double PoreSpace::pore_volume() const {
 double PoreSpace::connected_volume(Axis axis) const {
   auto volume = static_cast<double>(connected_count(axis));
   for (const GreyPhase& phase : grey_) {
+    const MaskAtCells in_phase(phase.voxels, cells_);
     std::size_t count = 0;
-    for (std::size_t p = 0; p < piece_count(); ++p) {
-      const Piece& piece = cells_.pieces()[p];
-      if (is_open(open_axes_[clusters_.of_node[p]], axis))
-        count += std::popcount(piece.voxels & brick_of(phase.voxels, piece.origin));
+    for (std::size_t p = 0; const Piece& piece : cells_.pieces()) {
+      if (is_open(open_axes_[clusters_.of_node[p++]], axis)) count += std::popcount(in_phase(piece));
     }
-    volume -= (1 - phase.porosity) * static_cast<double>(count);
+    volume -= (1 - phase.porosity) * static_cast<double>(team::sum(count));
   }
   return volume;
 }
@@ -145,41 +193,32 @@ FlowDomain PoreSpace::domain(Axis axis) const {
     if (is_open(open_axes_[cluster], axis)) path_of_cluster[cluster] = static_cast<std::uint32_t>(paths.count++);
   }
   HostArray<PieceIndex> kept;
-  kept.reserve(piece_count());
-  paths.of_node.reserve(piece_count());
-  for (PieceIndex p = 0; p < piece_count(); ++p) {
+  kept.reserve(cells_.held_pieces().size());
+  paths.of_node.reserve(cells_.pieces().size());
+  for (PieceIndex p = 0; p < cells_.held_pieces().size(); ++p) {
     const std::uint32_t path = path_of_cluster[clusters_.of_node[p]];
     if (path == kUnseen) continue;
     kept.push_back(p);
-    paths.of_node.push_back(path);
+    if (!cells_.is_ghost(p)) paths.of_node.push_back(path);
   }
   Cells cells(cells_, kept);
   Graph graph = piece_graph(cells);
   return {std::move(cells), std::move(graph), std::move(paths)};
 }
 
+std::vector<double> FlowDomain::path_volumes() const {
+  std::vector<double> volumes(paths.count);
+  for (std::size_t p = 0; const Piece& piece : cells.pieces()) volumes[paths.of_node[p++]] += piece.cell_count();
+  return team::sum(std::move(volumes));
+}
+
 double face_mismatch(const Mask& mask, Axis axis) { return slice_mismatch(mask, axis, 0, mask.size()[axis] - 1); }
 
 double slice_mismatch(const Mask& mask, Axis axis, int one, int other) {
-  Int3 face = mask.size();
-  face[axis] = 1;
-  std::size_t pores = 0;
-  std::size_t blocked = 0;
-  for (int z = 0; z < face[kZ]; ++z) {
-    for (int y = 0; y < face[kY]; ++y) {
-      for (int x = 0; x < face[kX]; ++x) {
-        Int3 voxel{x, y, z};
-        int fluid = 0;
-        for (const int slice : {one, other}) {
-          voxel[axis] = slice;
-          fluid += static_cast<int>(mask.fluid(voxel));
-        }
-        pores += fluid;
-        blocked += fluid % 2;
-      }
-    }
-  }
+  const auto [pores, blocked] = count_in_slices(mask, axis, one, other);
   return pores == 0 ? 0 : static_cast<double>(blocked) / static_cast<double>(pores);
 }
+
+bool has_pores(const Mask& mask, Axis axis, int slice) { return count_in_slices(mask, axis, slice, slice)[0] > 0; }
 
 }  // namespace pumice

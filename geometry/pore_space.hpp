@@ -15,7 +15,10 @@ namespace pumice {
 struct FlowDomain {
   Cells cells;
   Graph graph;   // the regular links between its pieces
-  Labels paths;  // for each piece, which of the separate flow paths it lies in
+  Labels paths;  // for each own piece, which of the separate flow paths it lies in
+
+  // The cells in each path.
+  [[nodiscard]] std::vector<double> path_volumes() const;
 };
 
 class PoreSpace {
@@ -36,7 +39,7 @@ class PoreSpace {
   [[nodiscard]] double connected_volume(Axis axis) const;
 
   // Every fluid voxel, connected or not.
-  [[nodiscard]] std::size_t fluid_count() const { return cells_.count(); }
+  [[nodiscard]] std::size_t fluid_count() const { return cells_.total_count(); }
 
   // The fluid voxels on a path from one end face to the other, or, in a periodic box, once around it.
   [[nodiscard]] std::size_t connected_count(Axis axis) const { return connected_count_[axis]; }
@@ -44,7 +47,8 @@ class PoreSpace {
   // How many such paths there are that do not touch each other.
   [[nodiscard]] std::size_t path_count(Axis axis) const { return path_count_[axis]; }
 
-  [[nodiscard]] std::size_t piece_count() const { return cells_.pieces().size(); }
+  // All fluid voxels.
+  [[nodiscard]] const Cells& cells() const { return cells_; }
 
   // Whether the same cells carry the flow along both axes.
   [[nodiscard]] bool same_domain(Axis one, Axis other) const;
@@ -56,7 +60,7 @@ class PoreSpace {
   Mask mask_;
   Boundaries boundaries_;
   Cells cells_;
-  Labels clusters_;                      // of the pieces
+  Labels clusters_;                      // of the held pieces
   std::vector<std::uint8_t> open_axes_;  // for each cluster, one bit for each axis along which it carries flow
   std::array<std::size_t, 3> connected_count_{};
   std::array<std::size_t, 3> path_count_{};
@@ -68,5 +72,7 @@ double face_mismatch(const Mask& mask, Axis axis);
 
 // The same for any two slices across the axis.
 double slice_mismatch(const Mask& mask, Axis axis, int one, int other);
+
+bool has_pores(const Mask& mask, Axis axis, int slice);
 
 }  // namespace pumice

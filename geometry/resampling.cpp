@@ -1,9 +1,8 @@
 // From voxels of three different edges to cubes.
 #include "geometry/resampling.hpp"
 
+#include <algorithm>
 #include <cmath>
-
-#include "platform/threads.hpp"
 
 namespace pumice {
 
@@ -20,14 +19,15 @@ Mask in_cubes(Mask mask, const std::array<double, 3>& edges) {
       source[axis].push_back(std::min(static_cast<int>((i + 0.5) * cube / edges[axis]), mask.size()[axis] - 1));
     }
   }
-  parallel_for(size[kZ], 1, [&](std::size_t slice) {
-    for (int y = 0, z = static_cast<int>(slice); y < size[kY]; ++y) {
+  const MaskPlanes held(mask, std::span(source[kZ]).subspan(cubes.slab().first, cubes.slab().count()));
+  cubes.for_each_plane([&](int z) {
+    for (int y = 0; y < size[kY]; ++y) {
       if (size[kX] == mask.size()[kX]) {
-        std::ranges::copy(mask.row(source[kY][y], source[kZ][z]), cubes.row(y, z).begin());
+        std::ranges::copy(held->row(source[kY][y], source[kZ][z]), cubes.row(y, z).begin());
         continue;
       }
       for (int x = 0; x < size[kX]; ++x)
-        cubes.set({x, y, z}, mask.fluid({source[kX][x], source[kY][y], source[kZ][z]}));
+        cubes.set({x, y, z}, held->fluid({source[kX][x], source[kY][y], source[kZ][z]}));
     }
   });
   return cubes;

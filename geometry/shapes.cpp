@@ -10,6 +10,7 @@
 
 #include "geometry/brick.hpp"
 #include "platform/errors.hpp"
+#include "platform/team.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice {
@@ -30,8 +31,7 @@ void for_each_word(Row row, int first, int last, Body&& body) {
 template <class FluidRun>
 Mask mask_of_runs(const Int3& size, const FluidRun& fluid_run) {
   Mask mask(size);
-  parallel_for(size[kZ], 1, [&](std::size_t plane) {
-    const auto z = static_cast<int>(plane);
+  mask.for_each_plane([&](int z) {
     for (int y = 0; y < size[kY]; ++y) {
       const auto [first, last] = fluid_run(y, z);
       for_each_word(mask.row(y, z), first, last, [](std::uint64_t& word, std::uint64_t bits) { word |= bits; });
@@ -95,8 +95,8 @@ std::size_t fill_spheres(Mask& mask, std::vector<Centre> centres, Ticks radius, 
   std::ranges::sort(centres, {}, height);
   const int nz = mask.size()[kZ];
   std::atomic<std::size_t> total = 0;
-  parallel_for(nz, centres.size() < 16 ? nz : 1, [&](std::size_t plane) {
-    const auto z = static_cast<int>(plane);
+  parallel_for(mask.slab().count(), centres.size() < 16 ? nz : 1, [&](std::size_t plane) {
+    const int z = mask.slab().first + static_cast<int>(plane);
     std::size_t filled = 0;
     for (const Ticks level : {centre_of(z - nz), centre_of(z), centre_of(z + nz)}) {
       auto centre = std::ranges::lower_bound(centres, level - radius, {}, height);
@@ -106,7 +106,7 @@ std::size_t fill_spheres(Mask& mask, std::vector<Centre> centres, Ticks radius, 
     }
     total += filled;
   });
-  return total;
+  return team::sum(total.load());
 }
 
 double ball_volume(double radius) { return 4 * std::numbers::pi / 3 * radius * radius * radius; }

@@ -9,13 +9,13 @@
 
 #include "geometry/brick.hpp"
 #include "platform/stratified_sample.hpp"
-#include "platform/threads.hpp"
+#include "platform/team.hpp"
 
 namespace pumice {
 namespace {
 
 constexpr std::size_t kSamples = 4000;
-constexpr int kReach = 3;  // of the window that a normal is taken over
+constexpr int kReach = kWallAreaReach - 1;  // of the window that a normal is taken over
 
 class Faces {
  public:
@@ -92,24 +92,24 @@ double wall_face_area(const Mask& mask, Boundaries boundaries, const Int3& voxel
 }
 
 double wall_area(const Mask& mask, Boundaries boundaries) {
-  const Faces faces(mask, boundaries);
-  const std::size_t planes = mask.size()[kZ];
-  std::vector<std::size_t> before(planes + 1);
-  parallel_for(planes, 1, [&](std::size_t z) {
+  const MaskPlanes held(mask, kWallAreaReach);
+  const Faces faces(*held, boundaries);
+  std::vector<std::size_t> before(mask.size()[kZ] + 1);
+  mask.for_each_plane([&](int z) {
     std::size_t count = 0;
-    faces.for_each_word(static_cast<int>(z),
-                        [&](Axis, const Int3&, std::uint64_t bits) { count += std::popcount(bits); });
+    faces.for_each_word(z, [&](Axis, const Int3&, std::uint64_t bits) { count += std::popcount(bits); });
     before[z + 1] = count;
   });
+  if (mask.is_split()) team::combine(before, team::Combine::sum);
   std::inclusive_scan(before.begin(), before.end(), before.begin());
   const std::size_t total = before.back();
 
   const auto drawn = stratified_sample<std::size_t>(total, kSamples, std::mt19937_64(1));
   std::vector<double> areas(drawn.size());
-  parallel_for(planes, 1, [&](std::size_t z) {
+  mask.for_each_plane([&](int z) {
     std::size_t seen = before[z];
     std::size_t i = std::ranges::lower_bound(drawn, seen) - drawn.begin();
-    faces.for_each_word(static_cast<int>(z), [&](Axis axis, const Int3& first, std::uint64_t bits) {
+    faces.for_each_word(z, [&](Axis axis, const Int3& first, std::uint64_t bits) {
       if (i == drawn.size() || drawn[i] >= seen + std::popcount(bits)) {
         seen += std::popcount(bits);
         return;
@@ -121,6 +121,7 @@ double wall_area(const Mask& mask, Boundaries boundaries) {
       });
     });
   });
+  if (mask.is_split()) team::combine(areas, team::Combine::sum);
   return total == 0
              ? 0
              : std::reduce(areas.begin(), areas.end()) / static_cast<double>(areas.size()) * static_cast<double>(total);

@@ -5,6 +5,9 @@
 
 namespace pumice {
 
+// The area of a face depends on the voxels up to this far away.
+inline constexpr int kWallAreaReach = 4;
+
 // The area between fluid and solid, in voxel faces, with the staircase smoothed out: counting faces would make a
 // sphere half as large again. The faces of a sealed box are not part of the sample, and do not count.
 double wall_area(const Mask& mask, Boundaries boundaries);

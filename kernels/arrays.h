@@ -2,6 +2,7 @@
 
 #include "kernels/baseline.h"
 #include "kernels/diffusion.h"
+#include "kernels/halo.h"
 #include "kernels/leaks.h"
 #include "kernels/multigrid.h"
 #include "kernels/pressure_correction.h"

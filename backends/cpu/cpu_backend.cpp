@@ -9,6 +9,7 @@
 
 #include "backends/cpu/field_sweeps.hpp"
 #include "backends/cpu/plane_lattice.hpp"
+#include "backends/mailbox.hpp"
 #include "platform/host_memory.hpp"
 #include "platform/threads.hpp"
 
@@ -56,6 +57,10 @@ class CpuBackend final : public Backend {
 
   std::unique_ptr<Lattice> make_lattice(const FlowDomain& domain, const LatticeOptions& options) override {
     return make_plane_lattice(*this, domain.cells, options, sweeper_for(options));
+  }
+
+  std::unique_ptr<Mailbox> make_mailbox(std::size_t bytes_out, std::size_t bytes_in) override {
+    return std::make_unique<Mailbox>(*this, bytes_out, bytes_in);
   }
 
   void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) override {

@@ -36,10 +36,13 @@ class PlaneLattice final : public Lattice {
         sweeper_(sweeper),
         layout_(backend, cells, sweeper.walls_descend),
         slabs_(cut_into_slabs(layout_.planes(), cells.count())),
-        populations_(backend, layout_.slot_count()),
-        links_(layout_, options.boundary),
+        cells_(cells.count()),
+        rim_(layout_, cells, options),
+        links_(cells, layout_, rim_, options.boundary),
+        populations_(backend, links_.end_slot()),
         plane_sums_(layout_.planes().size()) {
     if (!options.groups.empty()) layout_.regroup(options.groups);
+    std::fill(slots() + layout_.slot_count(), slots() + populations_.size(), Storage{});
   }
 
   void connect(std::span<const IrregularLink> links) override { links_.connect(links); }
@@ -69,7 +72,7 @@ class PlaneLattice final : public Lattice {
 
   void write_states(const Dynamics& dynamics, const Buffer<CellState>& states) override {
     const auto rates = dynamics.rates<double, double, directions>();
-    parallel_for(states.size(), kCellsPerTask, [&](CellIndex cell) {
+    parallel_for(cells_, kCellsPerTask, [&](CellIndex cell) {
       Populations f{};
       Exact::populations_of_state(static_cast<const CellState*>(states)[cell], rates, f.data());
       write_cell(cell, f);
@@ -83,7 +86,7 @@ class PlaneLattice final : public Lattice {
     second.added_density = static_cast<const float*>(added_density);
     take_two_steps({.pass = Pass::first_measured_step, .dynamics = dynamics, .added_density = second.added_density},
                    second);
-    return [sums = std::bit_cast<PairSums>(add_in_order(plane_sums_))] { return sums; };
+    return [sums = add_in_order(plane_sums_)] { return std::bit_cast<PairSums>(team::sum(sums)); };
   }
 
   void change_viscosity(const Dynamics& dynamics, double ratio) override {
@@ -101,6 +104,11 @@ class PlaneLattice final : public Lattice {
       for_each_plane([&](std::size_t plane) {
         for (const Reach reach : {kWithin, kFromBefore}) links_.swap_irregular(slots(), plane, reach);
       });
+      if (!rim_.empty()) {
+        for_each_plane([&](std::size_t plane) { rim_.set_aside(slots(), plane); });
+        links_.swap_border(slots());
+        for_each_plane([&](std::size_t plane) { rim_.put_back(slots(), plane); });
+      }
       parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
         const auto [density, momentum] = Exact::moments_of(populations_of(cells[i], sent).data());
         if (sent) moments[i] = {};
@@ -163,10 +171,23 @@ class PlaneLattice final : public Lattice {
   }
 
   void sweep(const Sweep& what, std::size_t plane, bool odd_step) {
-    auto* const bytes = reinterpret_cast<std::byte*>(slots());
-    auto sums = std::bit_cast<PairSums>(plane_sums_[plane]);
-    sweeper_.run(what, layout_.streams(plane, odd_step, bytes, sizeof(Storage)), sums);
-    plane_sums_[plane] = std::bit_cast<PairSumArray>(sums);
+    if (layout_.planes()[plane].cells == 0) return;
+    sweep(what, layout_.streams(plane, odd_step, reinterpret_cast<std::byte*>(slots()), sizeof(Storage)),
+          plane_sums_[plane]);
+  }
+
+  void sweep(const Sweep& what, const PlaneStreams& streams, PairSumArray& total) const {
+    auto sums = std::bit_cast<PairSums>(total);
+    sweeper_.run(what, streams, sums);
+    total = std::bit_cast<PairSumArray>(sums);
+  }
+
+  // Takes back what the zeros that stood for a plane's rim have added to its sums.
+  void discount_rim(const Sweep& step, std::size_t plane) {
+    if (step.pass == Pass::step || rim_.cell_count(plane) == 0) return;
+    PairSumArray of_zeros{};
+    sweep(step, rim_.streams(plane, slots()), of_zeros);
+    std::ranges::transform(plane_sums_[plane], of_zeros, plane_sums_[plane].begin(), std::minus());
   }
 
   void take_two_steps(const Sweep& first_step, const Sweep& second_step) {
@@ -182,10 +203,15 @@ class PlaneLattice final : public Lattice {
     const auto serve = [&](std::size_t plane, Reach reach, u32 step) {
       links_.serve(slots(), plane, reach, data, step, static_cast<float>(first_step.dynamics.clock + step + 0.5));
     };
+    const auto serve_unless_late = [&](std::size_t plane, Reach reach) {
+      if (rim_.empty()) serve(plane, reach, 1);
+    };
     const auto step_again = [&](std::size_t plane) {
-      links_.watch(slots(), plane, second_step, static_cast<CellState*>(cut.watched));
+      discount_rim(second_step, plane);
+      rim_.set_aside(slots(), plane);
+      links_.watch(slots(), plane, kWithin, second_step, static_cast<CellState*>(cut.watched));
       sweep(second_step, plane, true);
-      serve(plane, kWithin, 1);
+      serve_unless_late(plane, kWithin);
     };
     for_each_slab([&](std::size_t first, std::size_t last) {
       for (std::size_t plane = first; plane < last; ++plane) {
@@ -193,7 +219,7 @@ class PlaneLattice final : public Lattice {
         serve(plane, kWithin, 0);
         if (plane > first) serve(plane, kFromBefore, 0);
         if (plane > first + 1) step_again(plane - 1);
-        if (plane > first + 2) serve(plane - 1, kFromBefore, 1);
+        if (plane > first + 2) serve_unless_late(plane - 1, kFromBefore);
       }
     });
     // The two outer planes of a slab had to wait for the slabs beside it.
@@ -201,18 +227,39 @@ class PlaneLattice final : public Lattice {
     for_each_slab([&](std::size_t first, std::size_t last) {
       if (last > first + 1) step_again(last - 1);
       step_again(first);
-      if (last > first + 1) serve(first + 1, kFromBefore, 1);
-      if (last > first + 2) serve(last - 1, kFromBefore, 1);
+      if (last > first + 1) serve_unless_late(first + 1, kFromBefore);
+      if (last > first + 2) serve_unless_late(last - 1, kFromBefore);
     });
-    for_each_slab([&](std::size_t first, std::size_t /*last*/) { serve(first, kFromBefore, 1); });
+    if (rim_.empty()) {
+      for_each_slab([&](std::size_t first, std::size_t /*last*/) { serve(first, kFromBefore, 1); });
+      return;
+    }
+
+    links_.swap_border(slots());
+    for_each_plane([&](std::size_t plane) {
+      if (rim_.cell_count(plane) == 0) return;
+      serve(plane, kInRim, 0);
+      links_.watch(slots(), plane, kInRim, second_step, static_cast<CellState*>(cut.watched));
+      sweep(second_step, rim_.streams(plane, slots()), plane_sums_[plane]);
+    });
+    links_.swap_border(slots());
+    for_each_plane([&](std::size_t plane) {
+      serve(plane, kInRim, 1);
+      rim_.put_back(slots(), plane);
+    });
+    for_each_plane([&](std::size_t plane) {
+      for (const Reach reach : {kWithin, kFromBefore}) serve(plane, reach, 1);
+    });
   }
 
   Backend& backend_;
   Sweeper sweeper_;
   PlaneLayout<directions> layout_;
   std::vector<std::size_t> slabs_;
-  Buffer<Storage> populations_;
+  std::size_t cells_;
+  PlaneRim<Storage, directions> rim_;
   Links links_;
+  Buffer<Storage> populations_;
   std::vector<PairSumArray> plane_sums_;  // added up in a fixed order, whatever the number of threads
 };
 

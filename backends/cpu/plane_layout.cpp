@@ -21,10 +21,11 @@ struct RowBrick {
 void read_brick_row(const Cells& cells, Int3 origin, std::vector<RowBrick>& row) {
   row.clear();
   for (origin[kX] = 0; origin[kX] < cells.box()[kX]; origin[kX] += kBrickEdge) {
-    if (cells.brick(origin).voxels == 0) continue;
+    if (cells.brick(origin).voxels == 0 || cells.is_ghost(cells.brick(origin).first_piece)) continue;
     const BrickLinks links(cells, origin);
+    const std::array<VoxelBits, kD3Q27> to_ghosts = links.to_ghosts();
     RowBrick& brick = row.emplace_back(RowBrick{cells.brick(origin).voxels, origin, {}});
-    for (int q = 1; q < cells.linking().directions; ++q) brick.linked[q - 1] = links.linked(q);
+    for (int q = 1; q < cells.linking().directions; ++q) brick.linked[q - 1] = links.linked(q) & ~to_ghosts[q];
   }
 }
 
@@ -48,6 +49,7 @@ PlaneLayout<directions>::PlaneLayout(Backend& backend, const Cells& cells, bool 
   position_ = Buffer<u32>(backend, cells.count());
   block_links_.clear();
   parallel_ranges(planes_.size(), kBrickEdge, [&](std::size_t first, std::size_t last) {
+    if (std::ranges::none_of(std::span(planes_).subspan(first, last - first), &Plane::cells)) return;
     place_cells(cells, static_cast<int>(first));
     for (std::size_t plane = first; plane < last; ++plane) count_links(plane);
   });

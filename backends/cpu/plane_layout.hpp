@@ -41,6 +41,11 @@ class PlaneLayout {
   // Puts a group in the place of each cell's piece.
   void regroup(std::span<const PieceIndex> groups);
 
+  [[nodiscard]] bool walls_descend() const { return walls_descend_; }
+
+  // A cell's place in row order.
+  [[nodiscard]] std::size_t position(CellIndex cell) const { return static_cast<const u32*>(position_)[cell]; }
+
   // Which plane a cell lies in.
   [[nodiscard]] std::size_t plane_of(CellIndex cell) const {
     return block_starts()[position(cell) / kBlockCells].plane;
@@ -60,7 +65,6 @@ class PlaneLayout {
   [[nodiscard]] std::size_t first_wall(const Plane& plane, int q) const {
     return walls_descend_ ? plane.stride : plane.link_count[q - 1] + kOverrun;
   }
-  [[nodiscard]] std::size_t position(CellIndex cell) const { return static_cast<const u32*>(position_)[cell]; }
   [[nodiscard]] const BlockLinks<directions>* block_links() const {
     return static_cast<const BlockLinks<directions>*>(block_links_);
   }

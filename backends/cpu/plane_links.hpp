@@ -1,18 +1,17 @@
 // The links that the CPU serves from lists, plane by plane: irregular links, cut links, and watched cells.
+// Whatever needs another process is served while its cell is set aside in the rim.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
-#include "backends/cpu/plane_layout.hpp"
-#include "backends/cpu/storage.hpp"
-#include "platform/threads.hpp"
+#include "backends/cpu/plane_rim.hpp"
 
 namespace pumice::cpu {
 
 // The links that can be served once a plane has stepped: those within it, and those to the plane before. The last plane
-// counts as before the first.
-enum Reach : std::uint8_t { kWithin, kFromBefore };
+// counts as before the first. Those of its rim wait for other processes.
+enum Reach : std::uint8_t { kWithin, kFromBefore, kInRim, kReaches };
 
 template <class Storage, int directions>
 class PlaneLinks {
@@ -20,8 +19,15 @@ class PlaneLinks {
   using Scalar = ScalarOf<Storage>;
   using Rules = CutLinkRules<Scalar>;
 
-  PlaneLinks(const PlaneLayout<directions>& layout, const Boundary* boundary)
-      : layout_(layout), groups_(2 * layout.planes().size()), watched_(layout.planes().size()) {
+  // Its arguments must outlive it, except for the boundary.
+  PlaneLinks(const Cells& cells, const PlaneLayout<directions>& layout, const PlaneRim<Storage, directions>& rim,
+             const Boundary* boundary)
+      : cells_(cells),
+        layout_(layout),
+        rim_(rim),
+        groups_(kReaches * layout.planes().size()),
+        watched_(groups_.size()),
+        end_slot_(rim.end_slot()) {
     if (boundary == nullptr) return;
     HostArray<Wall> walls(boundary->links.size());
     HostArray<u32> group(walls.size());
@@ -30,23 +36,45 @@ class PlaneLinks {
       walls[i] = wall_of(link, static_cast<u32>(i));
       group[i] = group_of(link.cell, link.behind == kNoCell ? link.cell : link.behind);
     });
-    for (std::size_t i = 0; i < walls.size(); ++i) groups_[group[i]].walls.push_back(walls[i]);
+    for (std::size_t i = 0; i < walls.size(); ++i) {
+      if (group[i] % kReaches == kInRim) {
+        // A spare slot stands for the ghost's, and keeps what was sent there.
+        walls[i].link_slots[1] = end_slot_++;
+        groups_[group[i]].swaps.push_back({walls[i].link_slots[0], walls[i].link_slots[1], false});
+      }
+      groups_[group[i]].walls.push_back(walls[i]);
+    }
     for (std::size_t i = 0; i < boundary->watched.size(); ++i) {
       const CellIndex cell = boundary->watched[i];
-      watched_[layout.plane_of(cell)].push_back({i, layout.slots(cell, true)});
+      const std::optional aside = rim.slots(cell);
+      watched_[kReaches * layout.plane_of(cell) + (aside ? kInRim : kWithin)].push_back(
+          {i, aside.value_or(layout.slots(cell, true))});
     }
   }
+
+  [[nodiscard]] std::size_t end_slot() const { return end_slot_; }
 
   void connect(std::span<const IrregularLink> links) {
     const auto slot = [&](const IrregularLink::End& end) { return layout_.slots(end.cell, false)[end.direction]; };
-    for (Group& group : groups_) group.swaps = {};
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      if (group % kReaches != kInRim) groups_[group].swaps = {};
+    }
     for (const auto& [ends, negate] : links) {
+      if (cells_.is_ghost(ends[1].piece)) continue;
       groups_[group_of(ends[0].cell, ends[1].cell)].swaps.push_back({slot(ends[0]), slot(ends[1]), negate});
     }
+    const BorderLinks border(cells_, links);
+    peers_ = border.peers;
+    for (auto* values : {&outgoing_, &incoming_}) values->resize(border.ends.size());
+    border_slots_.resize(border.ends.size());
+    parallel_for(border.ends.size(), 4096, [&](std::size_t i) {
+      const auto [cell, direction, negate] = border.ends[i];
+      border_slots_[i] = 2 * rim_.slots(cell).value()[direction] + (negate ? 1 : 0);
+    });
   }
 
   void swap_irregular(Storage* f, std::size_t plane, Reach reach) const {
-    for (const auto& [one, other, negate] : groups_[2 * plane + reach].swaps) {
+    for (const auto& [one, other, negate] : groups_[kReaches * plane + reach].swaps) {
       const Storage from_one = f[one];
       const Storage from_other = f[other];
       f[one] = negate ? -from_other : from_other;
@@ -54,11 +82,23 @@ class PlaneLinks {
     }
   }
 
-  // Finishes the streaming after step 0 or 1 of a pair.
+  // Streams the links to other processes, while the rim is set aside.
+  void swap_border(Storage* f) {
+    constexpr std::size_t kLinksPerTask = 16384;
+    parallel_for(border_slots_.size(), kLinksPerTask, [&](std::size_t i) {
+      const Storage sent = f[border_slots_[i] / 2];
+      outgoing_[i] = border_slots_[i] % 2 == 0 ? sent : -sent;
+    });
+    for (std::size_t plane = 0; plane < layout_.planes().size(); ++plane) swap_irregular(f, plane, kInRim);
+    exchange_with(peers_, outgoing_.data(), incoming_.data(), sizeof(Storage));
+    parallel_for(border_slots_.size(), kLinksPerTask, [&](std::size_t i) { f[border_slots_[i] / 2] = incoming_[i]; });
+  }
+
+  // Finishes the streaming after step 0 or 1 of a pair. In the rim it follows swap_border.
   void serve(Storage* f, std::size_t plane, Reach reach, const typename Rules::CutLinkData data, u32 step,
              float clock) const {
-    swap_irregular(f, plane, reach);
-    for (const Wall& wall : groups_[2 * plane + reach].walls) {
+    if (reach != kInRim) swap_irregular(f, plane, reach);
+    for (const Wall& wall : groups_[kReaches * plane + reach].walls) {
       // The two slots of a regular link change owners with each step.
       const bool changed = step == 0 && !wall.wraps;
       const Scalar sent = load(f[wall.slot]);
@@ -69,12 +109,12 @@ class PlaneLinks {
     }
   }
 
-  // Just before the plane's second step.
-  void watch(const Storage* f, std::size_t plane, const Sweep& step, CellState* states) const {
+  // Just before the second step of a plane, or of its rim.
+  void watch(const Storage* f, std::size_t plane, Reach reach, const Sweep& step, CellState* states) const {
     using P = Physics<Scalar, Scalar, directions>;
-    if (watched_[plane].empty()) return;
+    if (watched_[kReaches * plane + reach].empty()) return;
     const auto rates = step.dynamics.rates<Scalar, Scalar, directions>();
-    for (const Watched& cell : watched_[plane]) {
+    for (const Watched& cell : watched_[kReaches * plane + reach]) {
       Scalar arrived[directions];
       for (int q = 0; q < directions; ++q) arrived[opposite(q)] = load(f[cell.slots[q]]);
       states[cell.index] = P::state_in_lane(P::local_flow(arrived, rates, P::plain_medium(step.rate_curve)), 0);
@@ -109,11 +149,16 @@ class PlaneLinks {
   static Scalar load(Storage value) { return static_cast<Scalar>(value) / kStorageScale<Storage>; }
 
   [[nodiscard]] u32 group_of(CellIndex one, CellIndex other) const {
+    if (other >= cells_.count()) return static_cast<u32>(kReaches * layout_.plane_of(one) + kInRim);
     const auto [low, high] = std::minmax({layout_.plane_of(one), layout_.plane_of(other)});
-    return static_cast<u32>(high == low ? 2 * high + kWithin : 2 * (high == low + 1 ? high : 0) + kFromBefore);
+    return static_cast<u32>(high == low ? kReaches * high + kWithin : kReaches * (high == low + 1 ? high : 0) + kFromBefore);
   }
 
   [[nodiscard]] Wall wall_of(const BoundaryLink& link, u32 index) const {
+    if (link.behind != kNoCell && link.behind >= cells_.count()) {
+      const auto aside = rim_.slots(link.cell).value();
+      return {aside[link.direction], {aside[opposite(link.direction)]}, link.shares, index, 1};
+    }
     const auto own = layout_.slots(link.cell, false);
     const std::size_t slot = own[link.direction];
     if (link.behind == kNoCell) return {slot, {slot, slot}, link.shares, index, 0};
@@ -124,9 +169,16 @@ class PlaneLinks {
             link.wraps};
   }
 
+  const Cells& cells_;
   const PlaneLayout<directions>& layout_;
-  std::vector<Group> groups_;  // by plane and reach
+  const PlaneRim<Storage, directions>& rim_;
+  std::vector<Group> groups_;  // these two by plane and reach
   std::vector<std::vector<Watched>> watched_;
+  std::size_t end_slot_;
+  std::vector<Peer> peers_;
+  HostArray<std::size_t> border_slots_;  // times 2, plus 1 to reverse the sign
+  HostArray<Storage> outgoing_;
+  HostArray<Storage> incoming_;
 };
 
 }  // namespace pumice::cpu

@@ -9,6 +9,7 @@
 
 #include "backends/cuda/kernel_table.hpp"
 #include "backends/gpu/gpu_backend.hpp"
+#include "backends/mailbox.hpp"
 #include "platform/errors.hpp"
 #include "platform/host_memory.hpp"
 
@@ -30,6 +31,66 @@ int attribute(cudaDeviceAttr which, int device) {
   check(cudaDeviceGetAttribute(&value, which, device));
   return value;
 }
+
+template <auto destroy>
+struct Destroyer {
+  void operator()(auto* resource) const { destroy(resource); }
+};
+
+template <class Handle, auto destroy>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<destroy>>;
+
+template <class Handle, auto destroy, class Create>
+Owned<Handle, destroy> create_owned(const Create& create) {
+  Handle handle = nullptr;
+  check(create(&handle));
+  return Owned<Handle, destroy>(handle);
+}
+
+// MPI reads the device's memory itself if it can. Otherwise a second stream copies to and from pinned memory.
+class CudaMailbox final : public Mailbox {
+ public:
+  CudaMailbox(Backend& backend, cudaStream_t work, std::size_t bytes_out, std::size_t bytes_in)
+      : Mailbox(backend, bytes_out, bytes_in),
+        work_(work),
+        copies_(create_owned<cudaStream_t, cudaStreamDestroy>(
+            [](cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking); })),
+        done_(create_owned<cudaEvent_t, cudaEventDestroy>(
+            [](cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDisableTiming); })) {
+    if (team::place().takes_cuda_memory) return;
+    pinned_ = create_owned<void*, cudaFreeHost>(
+        [&](void** memory) { return cudaMallocHost(memory, outbox().bytes() + inbox().bytes() + 1); });
+  }
+  ~CudaMailbox() override { cudaStreamSynchronize(copies_.get()); }
+
+  void post() override {
+    follow(copies_.get(), work_);
+    if (pinned_) check(cudaMemcpyAsync(pinned_.get(), outbox().words(), outbox().bytes(), cudaMemcpyDeviceToHost, copies_.get()));
+  }
+
+  void exchange(std::span<const Peer> peers, std::size_t item_bytes) override {
+    check(cudaStreamSynchronize(copies_.get()));
+    if (!pinned_) {
+      Mailbox::exchange(peers, item_bytes);
+      return;
+    }
+    std::byte* const incoming = static_cast<std::byte*>(pinned_.get()) + outbox().bytes();
+    exchange_with(peers, pinned_.get(), incoming, item_bytes);
+    check(cudaMemcpyAsync(inbox().words(), incoming, inbox().bytes(), cudaMemcpyHostToDevice, copies_.get()));
+    follow(work_, copies_.get());
+  }
+
+ private:
+  void follow(cudaStream_t later, cudaStream_t earlier) {
+    check(cudaEventRecord(done_.get(), earlier));
+    check(cudaStreamWaitEvent(later, done_.get()));
+  }
+
+  cudaStream_t work_;
+  Owned<cudaStream_t, cudaStreamDestroy> copies_;
+  Owned<cudaEvent_t, cudaEventDestroy> done_;
+  Owned<void*, cudaFreeHost> pinned_;
+};
 
 class CudaBackend final : public gpu::GpuBackend {
  public:
@@ -57,6 +118,11 @@ class CudaBackend final : public gpu::GpuBackend {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
     return free;
+  }
+
+  std::unique_ptr<Mailbox> make_mailbox(std::size_t bytes_out, std::size_t bytes_in) override {
+    select();
+    return std::make_unique<CudaMailbox>(*this, stream_, bytes_out, bytes_in);
   }
 
   void finish() override {

@@ -9,6 +9,8 @@
 namespace pumice::gpu {
 namespace {
 
+constexpr u64 kSpareSlot = ~u64{0};  // until it has been given one
+
 class ChunkFinder {
  public:
   ChunkFinder(std::span<const Chunk> chunks, const ChunkLayout& layout) : position_(layout.position) {
@@ -28,11 +30,13 @@ class ChunkFinder {
 SeamWall seam_wall(const BoundaryLink& link, u32 index, const ChunkLayout& layout, const ChunkFinder& chunk_of) {
   const u64 slot = layout.slot(link.cell, link.direction);
   if (link.behind == kNoCell) return {slot, slot, 0, link.shares, index, 0};
+  const int to_back_slot = (opposite(link.direction) - link.direction) * kBatchCells;
+  if (link.behind >= layout.position.size()) return {slot, kSpareSlot, to_back_slot, link.shares, index, 0};
   // Links between chunks stream in the seam pass, and those inside one at the start of the chunk pass.
   const u32 unswapped = link.wraps ? 0 : chunk_of(link.behind) != chunk_of(link.cell) ? 1 : 2;
   return {slot,
           layout.slot(link.behind, link.direction),
-          (opposite(link.direction) - link.direction) * kBatchCells,
+          to_back_slot,
           link.shares,
           index,
           unswapped};
@@ -46,7 +50,7 @@ HostArray<u64> watched_slots(const Cells& cells, std::span<const CellIndex> watc
     for (int q = 0; q < layout.directions; ++q) {
       const CellIndex far = is_linked(cells, voxel, q, {}) ? cells.cell_at(neighbour_of(voxel, q)) : watched[i];
       slots[q * watched.size() + i] =
-          chunk_of(far) == chunk_of(watched[i]) ? layout.slot(watched[i], q) : layout.slot(far, opposite(q));
+          far >= cells.count() || chunk_of(far) == chunk_of(watched[i]) ? layout.slot(watched[i], q) : layout.slot(far, opposite(q));
     }
   });
   return slots;
@@ -64,7 +68,7 @@ HostArray<VoxelBits> boundary_seam_voxels(const Cells& cells, const Boundary& bo
   std::ranges::for_each(boundary.watched, mark);
   for (const BoundaryLink& link : std::span(boundary.links).first(boundary.driven)) {
     mark(link.cell);
-    if (link.behind != kNoCell) mark(link.behind);
+    if (link.behind < cells.count()) mark(link.behind);
   }
   return voxels;
 }
@@ -76,7 +80,7 @@ void place_boundary(Backend& backend, const Cells& cells, const Boundary& bounda
   HostArray<u32> home(boundary.links.size());  // a chunk, or `between`
   parallel_for(home.size(), 16384, [&](std::size_t i) {
     const BoundaryLink& link = boundary.links[i];
-    const bool stays = link.behind == kNoCell || (!link.wraps && chunk_of(link.behind) == chunk_of(link.cell));
+    const bool stays = link.behind == kNoCell || (link.behind < cells.count() && !link.wraps && chunk_of(link.behind) == chunk_of(link.cell));
     home[i] = i >= boundary.driven && stays ? chunk_of(link.cell) : between;
   });
   std::vector<u32> next(chunks.size() + 1);
@@ -101,6 +105,11 @@ void place_boundary(Backend& backend, const Cells& cells, const Boundary& bounda
     const u64 start = slot_in_lattice(chunks[home[order[at]]].first_batch * kBatchCells, layout.directions);
     tile_walls[at] = {static_cast<u16>(wall.slot - start), static_cast<u16>(wall.behind_slot - start), link.shares};
   });
+  for (SeamWall& wall : seam_walls) {
+    if (wall.behind_slot != kSpareSlot) continue;
+    wall.behind_slot = layout.slot_count();
+    layout.spare_swaps.push_back({wall.slot + wall.to_back_slot, 2 * wall.behind_slot});
+  }
   layout.tile_walls = Buffer<TileWall>(backend, tile_walls);
   layout.tile_wall_links = Buffer<u32>(backend, std::span<const u32>(order).first(tile_walls.size()));
   layout.seam_walls = Buffer<SeamWall>(backend, seam_walls);

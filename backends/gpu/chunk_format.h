@@ -2,7 +2,7 @@
 //
 // Cells are cut into chunks that fit in local memory. A chunk is a run of batches of 32 cells, and a batch holds its
 // populations as [direction][cell]. A cell's `position` is its batch times 32 plus its lane. The cells with links to
-// other chunks, or on a face of the box, are seam cells and come last in their chunk.
+// other chunks or processes, or on a face of the box, are seam cells and come last in their chunk.
 
 enum {
   kBatchCells = 32,

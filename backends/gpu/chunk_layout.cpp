@@ -36,7 +36,7 @@ struct Plan {
   [[nodiscard]] bool touches_other_chunk(PieceIndex piece) const {
     const auto& chunk_of = partition.chunk_of_piece;
     return std::ranges::any_of(graph.row(piece),
-                               [&](const Edge& edge) { return chunk_of[edge.to] != chunk_of[piece]; });
+                               [&](const Edge& edge) { return !cells.is_ghost(edge.to) && chunk_of[edge.to] != chunk_of[piece]; });
   }
 };
 
@@ -90,6 +90,7 @@ class CellSorter {
       };
       if (plan_.touches_other_chunk(own[i])) {
         BrickLinks(plan_.cells, piece.origin).for_each_bundle_outside(piece.voxels, [&](const LinkBundle& bundle) {
+          if (plan_.cells.is_ghost(bundle.to_piece)) return;
           const u32 other = plan_.partition.chunk_of_piece[bundle.to_piece];
           if (other == chunk) return;
           mark(bundle.from, other);
@@ -97,6 +98,7 @@ class CellSorter {
         });
       }
       mark(face_voxels(plan_.cells.box(), piece), static_cast<u32>(chunk));
+      if (chunk < plan_.partition.border_chunks) mark(border_voxels(plan_.cells, piece), static_cast<u32>(chunk));
       if (!plan_.boundary_seams.empty()) mark(plan_.boundary_seams[own[i]], static_cast<u32>(chunk));
     }
     return crossings;
@@ -180,6 +182,7 @@ class LinkTables {
         piece_[start + in_chunk[bit]] = p;
       });
       BrickLinks(plan_.cells, piece.origin).for_each_bundle(p, [&](const LinkBundle& bundle) {
+        if (plan_.cells.is_ghost(bundle.to_piece)) return;
         const int q = bundle.direction;
         const Piece other = plan_.cells.pieces()[bundle.to_piece];
         const auto far_position = [&](int bit) { return plan_.position[other.cell(bit + bundle.shift)]; };
@@ -263,14 +266,16 @@ ChunkLayout::ChunkLayout(Backend& backend, const FlowDomain& domain, int max_cel
     plan.seam_starts[c + 1].crossing += plan.seam_starts[c].crossing;
   }
   if (std::max(positions, plan.seam_starts.back().crossing) > std::numeric_limits<u32>::max()) {
-    throw ResourceError("The sample has too many cells for one GPU. Crop it, or use --backend cpu.");
+    throw ResourceError("The sample has too many cells for one GPU. Use more processes, or crop it.");
   }
 
+  border_chunks = plan.partition.border_chunks;
+  border_seam_batches = plan.seam_starts[border_chunks].batch;
+  piece = Buffer<PieceIndex>(backend, positions);
   if (boundary != nullptr) place_boundary(backend, domain.cells, *boundary, plan.chunks, *this);
   chunks = Buffer<Chunk>(backend, plan.chunks);
   eight_links = Buffer<u16>(backend, 8 * positions);
   more_links = Buffer<u16>(backend, more_links_per_cell(directions) * positions);
-  piece = Buffer<PieceIndex>(backend, positions);
   seam_batches = Buffer<u32>(backend, (1 + directions) * plan.seam_starts.back().batch);
   far_positions = Buffer<u32>(backend, plan.seam_starts.back().crossing);
   std::mutex device;

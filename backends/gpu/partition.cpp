@@ -89,6 +89,24 @@ class ChunkGrower {
   std::priority_queue<Candidate> candidates_;
 };
 
+// Their links can then travel while the other chunks are stepped.
+void put_border_first(const Cells& cells, Partition& partition) {
+  std::vector<bool> is_on_border(cells.pieces().size());
+  for (const PieceIndex piece : cells.piece_halo().sent) is_on_border[piece] = true;
+  Partition sorted{{}, {0}, std::move(partition.chunk_of_piece)};
+  sorted.pieces.reserve(partition.pieces.size());
+  for (const bool border : {true, false}) {
+    sorted.border_chunks = sorted.chunk_count();
+    for (std::size_t chunk = 0; chunk < partition.chunk_count(); ++chunk) {
+      const std::span own = partition.pieces_of(chunk);
+      if (std::ranges::any_of(own, [&](PieceIndex piece) { return is_on_border[piece]; }) != border) continue;
+      sorted.pieces.insert(sorted.pieces.end(), own.begin(), own.end());
+      sorted.first_piece.push_back(sorted.pieces.size());
+    }
+  }
+  partition = std::move(sorted);
+}
+
 }  // namespace
 
 Partition partition_into_chunks(const FlowDomain& domain, int max_cells) {
@@ -103,6 +121,7 @@ Partition partition_into_chunks(const FlowDomain& domain, int max_cells) {
   for (const auto& run : sizes) {
     for (const std::size_t size : run) partition.first_piece.push_back(partition.first_piece.back() + size);
   }
+  if (!domain.cells.piece_halo().sent.empty()) put_border_first(domain.cells, partition);
 
   parallel_for(partition.chunk_count(), 64, [&](std::size_t chunk) {
     PieceIndex* const first = &partition.pieces[partition.first_piece[chunk]];

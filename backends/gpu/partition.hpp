@@ -11,6 +11,7 @@ struct Partition {
   HostArray<PieceIndex> pieces;          // chunk by chunk
   std::vector<std::size_t> first_piece;  // of each chunk in `pieces`, and the end of the last
   HostArray<std::uint32_t> chunk_of_piece;
+  std::size_t border_chunks = 0;  // the first so many hold every piece that another process keeps as a ghost
 
   [[nodiscard]] std::size_t chunk_count() const { return first_piece.size() - 1; }
   [[nodiscard]] std::span<const PieceIndex> pieces_of(std::size_t chunk) const {

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "backends/gpu/gpu_backend.hpp"
+#include "backends/mailbox.hpp"
 #include "backends/opencl/program_table.hpp"
 #include "platform/errors.hpp"
 #include "platform/host_memory.hpp"
@@ -68,6 +69,51 @@ std::vector<cl::Device> usable_devices() {
   return devices;
 }
 
+// A second queue copies to and from memory that the driver has pinned.
+class OpenClMailbox final : public Mailbox {
+ public:
+  OpenClMailbox(Backend& backend, cl::CommandQueue work, cl::CommandQueue copies, std::size_t bytes_out, std::size_t bytes_in)
+      : Mailbox(backend, bytes_out, bytes_in), work_(std::move(work)), copies_(std::move(copies)) {
+    const std::size_t bytes = outbox().bytes() + inbox().bytes() + 1;
+    pinned_ = checked([&](cl_int* status) {
+      return cl::Buffer(work_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, status);
+    });
+    mapped_ = static_cast<std::byte*>(checked([&](cl_int* status) {
+      return copies_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, status);
+    }));
+  }
+  ~OpenClMailbox() override {
+    copies_.enqueueUnmapMemObject(pinned_, mapped_);
+    copies_.finish();
+  }
+
+  void post() override {
+    check(work_.enqueueMarkerWithWaitList(nullptr, &filled_));
+    check(work_.flush());
+  }
+
+  void exchange(std::span<const Peer> peers, std::size_t item_bytes) override {
+    check(work_.flush());
+    check(filled_.wait());
+    std::byte* const incoming = mapped_ + outbox().bytes();
+    if (outbox().size() > 0)
+      check(clEnqueueReadBuffer(copies_(), memory_of(outbox()), CL_TRUE, 0, outbox().bytes(), mapped_, 0, nullptr, nullptr));
+    exchange_with(peers, mapped_, incoming, item_bytes);
+    if (inbox().size() == 0) return;
+    check(clEnqueueWriteBuffer(copies_(), memory_of(inbox()), CL_FALSE, 0, inbox().bytes(), incoming, 0, nullptr, nullptr));
+    check(copies_.finish());
+  }
+
+ private:
+  static cl_mem memory_of(Buffer<u32>& buffer) { return reinterpret_cast<cl_mem>(buffer.words()); }
+
+  cl::CommandQueue work_;
+  cl::CommandQueue copies_;
+  cl::Buffer pinned_;
+  std::byte* mapped_ = nullptr;
+  cl::Event filled_;
+};
+
 class OpenClBackend final : public gpu::GpuBackend {
  public:
   OpenClBackend(const DeviceInfo& info, const cl::Device& device)
@@ -87,6 +133,11 @@ class OpenClBackend final : public gpu::GpuBackend {
   // OpenCL does not say what other programs hold.
   [[nodiscard]] std::size_t free_bytes() const override {
     return device().memory_bytes - std::min(device().memory_bytes, used_bytes());
+  }
+
+  std::unique_ptr<Mailbox> make_mailbox(std::size_t bytes_out, std::size_t bytes_in) override {
+    const auto copies = checked([&](cl_int* status) { return cl::CommandQueue(context_, cl_device_, 0, status); });
+    return std::make_unique<OpenClMailbox>(*this, queue_, copies, bytes_out, bytes_in);
   }
 
   void finish() override { check(queue_.finish()); }

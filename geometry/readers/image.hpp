@@ -38,6 +38,9 @@ Mask read_mask(Volume& volume, const FluidValue& fluid, const Crop& crop = {});
 // The same without any check of the fluid value.
 Mask threshold_mask(Volume& volume, const FluidValue& fluid, const Crop& crop);
 
+// Each process reads a slab of the crop by itself.
+Mask read_by_slabs(Volume& volume, const Crop& crop, const std::function<Mask(const Crop&)>& read);
+
 struct OtsuSplit {
   double threshold;   // half-way between the two classes' nearest values
   double separation;  // the share of the variance that lies between the classes

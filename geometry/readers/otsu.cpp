@@ -7,6 +7,7 @@
 
 #include "geometry/readers/region.hpp"
 #include "platform/errors.hpp"
+#include "platform/team.hpp"
 
 namespace pumice {
 namespace {
@@ -17,11 +18,25 @@ struct Histogram {
   std::vector<std::size_t> counts;
 };
 
+// This process's slab of the crop.
+struct Voxels {
+  std::optional<Region> region;  // absent if the slab is empty
+  int first_plane;
+  bool is_zyx;
+  const Mask* left_out;
+
+  // By the order in the file.
+  [[nodiscard]] bool counts(int x, int y, int z) const {
+    return left_out == nullptr || !left_out->fluid({is_zyx ? x : z, y, first_plane + (is_zyx ? z : x)});
+  }
+};
+
 // Calls add(state, value) for each finite value that is not left out. Returns the few states that the threads used.
 template <class T, class State, class Add>
-std::vector<State> gather_values(const Region& region, const Mask* left_out, bool is_zyx, const State& start,
-                                 const Add& add) {
+std::vector<State> gather_values(const Voxels& voxels, const State& start, const Add& add) {
   std::vector<State> idle;
+  if (!voxels.region) return idle;
+  const Region& region = *voxels.region;
   std::mutex mutex;
   region.for_each_slice([&](int z, const Region::Slice& slice) {
     std::unique_lock lock(mutex);
@@ -31,8 +46,7 @@ std::vector<State> gather_values(const Region& region, const Mask* left_out, boo
     lock.unlock();
     for (int y = 0; y < region.size()[1]; ++y) {
       for (int x = 0; const T value : slice.row<T>(y)) {
-        const bool counts = left_out == nullptr || !left_out->fluid(is_zyx ? Int3{x, y, z} : Int3{z, y, x});
-        if (counts && std::isfinite(value)) add(state, value);
+        if (voxels.counts(x, y, z) && std::isfinite(value)) add(state, value);
         ++x;
       }
     }
@@ -44,7 +58,7 @@ std::vector<State> gather_values(const Region& region, const Mask* left_out, boo
 
 // Integers of up to 16 bits get a bin each.
 template <class T>
-Histogram fine_histogram(const Region& region, const Mask* left_out, bool is_zyx) {
+Histogram fine_histogram(const Voxels& voxels) {
   constexpr std::size_t kBins = sizeof(T) == 1 ? 256 : 65536;
   Histogram histogram{static_cast<double>(std::numeric_limits<T>::min()) - 0.5, 1, std::vector<std::size_t>(kBins)};
   if constexpr (sizeof(T) > 2) {
@@ -53,9 +67,10 @@ Histogram fine_histogram(const Region& region, const Mask* left_out, bool is_zyx
       range = {std::min(range.first, static_cast<double>(value)), std::max(range.second, static_cast<double>(value))};
     };
     Range whole{HUGE_VAL, -HUGE_VAL};
-    for (const auto& [low, high] : gather_values<T>(region, left_out, is_zyx, whole, widen)) {
+    for (const auto& [low, high] : gather_values<T>(voxels, whole, widen)) {
       whole = {std::min(whole.first, low), std::max(whole.second, high)};
     }
+    whole = {team::least(whole.first), team::most(whole.second)};
     histogram.low = whole.first;
     histogram.width = whole.second / kBins - whole.first / kBins;
     if (!(histogram.width > 0)) return histogram;
@@ -68,9 +83,10 @@ Histogram fine_histogram(const Region& region, const Mask* left_out, bool is_zyx
       ++counts[value - std::numeric_limits<T>::min()];
     }
   };
-  for (const auto& counts : gather_values<T>(region, left_out, is_zyx, histogram.counts, count)) {
+  for (const auto& counts : gather_values<T>(voxels, histogram.counts, count)) {
     std::ranges::transform(counts, histogram.counts, histogram.counts.begin(), std::plus());
   }
+  team::combine(histogram.counts, team::Combine::sum);
   return histogram;
 }
 
@@ -103,11 +119,12 @@ std::optional<OtsuSplit> best_split(const Histogram& histogram) {
 }  // namespace
 
 OtsuSplit otsu_split(Volume& volume, const Crop& crop, const Mask* left_out) {
-  const Region region(volume, crop);
   const VolumeInfo& info = volume.info();
-  const std::optional<OtsuSplit> split = best_split(with_element_type(info.type, [&]<class T>(T) {
-    return fine_histogram<T>(region, left_out, info.stored_order == IndexOrder::zyx);
-  }));
+  const Slab slab = own_slab(cropped_size(volume, crop)[kZ]);
+  Voxels voxels{{}, slab.first, info.stored_order == IndexOrder::zyx, left_out};
+  if (slab.count() > 0) voxels.region.emplace(volume, slab_of_crop(crop, slab));
+  const std::optional<OtsuSplit> split =
+      best_split(with_element_type(info.type, [&]<class T>(T) { return fine_histogram<T>(voxels); }));
   if (!split) {
     throw InputError(
         fmt::format("{}: Otsu's method needs two values or more, and finds only one. Give a label.", info.name));

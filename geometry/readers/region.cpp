@@ -73,4 +73,16 @@ void Region::fail_at(const Int3& voxel, std::string_view cause_and_cure) const {
   throw InputError(fmt::format("{}: voxel ({}) {}", volume_.info().name, fmt::join(place, ", "), cause_and_cure));
 }
 
+Int3 cropped_size(Volume& volume, const Crop& crop) {
+  Int3 size = Region(volume, crop).size();
+  if (volume.info().stored_order == IndexOrder::xyz) std::ranges::reverse(size);
+  return size;
+}
+
+Crop slab_of_crop(Crop crop, const Slab& slab) {
+  const int first = crop[kZ].value_or(VoxelRange{}).first;
+  crop[kZ] = {first + slab.first, first + slab.last};
+  return crop;
+}
+
 }  // namespace pumice

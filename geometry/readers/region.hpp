@@ -44,4 +44,10 @@ class Region {
   Int3 size_{};
 };
 
+// Along x, y and z. Throws as a Region does.
+Int3 cropped_size(Volume& volume, const Crop& crop);
+
+// Some planes of a crop, counted from its first.
+Crop slab_of_crop(Crop crop, const Slab& slab);
+
 }  // namespace pumice

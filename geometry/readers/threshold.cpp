@@ -142,11 +142,17 @@ void require_exact_values(const VolumeInfo& info, const FluidValue& fluid) {
 
 }  // namespace
 
+Mask read_by_slabs(Volume& volume, const Crop& crop, const std::function<Mask(const Crop&)>& read) {
+  return Mask::from_slabs(cropped_size(volume, crop), [&](const Slab& slab) { return read(slab_of_crop(crop, slab)); });
+}
+
 Mask threshold_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {
   require_exact_values(volume.info(), fluid);
-  const Region region(volume, crop);
-  Mask mask = with_element_type(volume.info().type, [&]<class T>(T) { return threshold<T>(region, fluid); });
-  return volume.info().stored_order == IndexOrder::zyx ? std::move(mask) : with_x_and_z_swapped(mask);
+  return read_by_slabs(volume, crop, [&](const Crop& slab) {
+    const Region region(volume, slab);
+    Mask mask = with_element_type(volume.info().type, [&]<class T>(T) { return threshold<T>(region, fluid); });
+    return volume.info().stored_order == IndexOrder::zyx ? std::move(mask) : with_x_and_z_swapped(mask);
+  });
 }
 
 Mask read_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {

@@ -1,5 +1,6 @@
 // A bed on a lattice, alone or in its tube.
 #include "geometry/adjacency.hpp"
+#include "geometry/mask_bricks.hpp"
 #include "geometry/regions/bed_voxels.hpp"
 #include "geometry/regions/lattice_box.hpp"
 #include "geometry/regions/mask_rows.hpp"
@@ -68,7 +69,7 @@ Mesh cased_bodies(const BedShape& bed, double spacing_m) {
 void thicken_thin_walls(std::span<const LatticeLines> lines, const Mesh& mesh, Mask& mask) {
   const std::shared_ptr<const ThinWalls> walls = find_thin_walls(lines.first(3), mesh, mask);
   if (!walls) return;
-  for_each_row(mask.size(), [&](int y, int z) {
+  for_each_row(mask, [&](int y, int z) {
     for (int x = 0; x < mask.size()[kX]; x += kBrickEdge) {
       const ThinWalls::BrickCuts* cuts = walls->find({x, y, z});
       for (Int3 voxel{x, y, z}; cuts != nullptr && voxel[kX] < x + kBrickEdge; ++voxel[kX]) {
@@ -123,7 +124,7 @@ BedVoxels draw_particles(const BedShape& bed, const RegionOptions& options) {
   std::vector<Sphere> spheres = bed.particles.spheres;
   for (Sphere& sphere : spheres) sphere = {box.placement.in_voxels(sphere.centre), sphere.radius / options.spacing_m};
   const auto grid = std::make_shared<const SphereGrid>(std::move(spheres), box.size);
-  for_each_row(box.size, [&](int y, int z) { set_run(voxels.mask, y, z, -Chord::kFar, Chord::kFar, true); });
+  for_each_row(voxels.mask, [&](int y, int z) { set_run(voxels.mask, y, z, -Chord::kFar, Chord::kFar, true); });
   grid->draw(voxels.mask);
   voxels.first_hit = grid_query(grid, box.size, bed.periodic);
   return voxels;
@@ -136,9 +137,9 @@ void fill_closed_pores(Mask& mask, Ordering ordering) {
   for (const Axis axis : kAxes) {
     if (pores.path_count(axis) == 0 || (axis != kX && pores.same_domain(kX, axis))) continue;
     const FlowDomain domain = pores.domain(axis);
-    for (const Piece& piece : domain.cells.pieces()) {
-      for_each_cell(piece, [&](CellIndex, const Int3& voxel) { open.set(voxel, true); });
-    }
+    BrickList bricks;
+    for (const Piece& piece : domain.cells.pieces()) bricks.emplace_back(piece.origin, piece.voxels);
+    set_voxels(open, bricks, true);
   }
   if (open.fluid_count() > 0) mask = std::move(open);
 }
@@ -191,7 +192,7 @@ Voxelised voxelise(const BedShape& bed, const FlowGeometry& geometry, const Regi
     RoundSolid bore{voxels.placement.in_voxels(0.5 * (bed.box_m[0] + bed.box_m[1])),
                     bed.tube->diameter_m / 2 / options.spacing_m};
     bore.axis[axis] = 1;
-    for_each_row(box, [&](int y, int z) {
+    for_each_row(voxels.mask, [&](int y, int z) {
       const Chord inside = bore.chord(to_vector({0, y, z}), {{1, 0, 0}}, -kSkin);
       set_run(voxels.mask, y, z, -Chord::kFar, inside.enter, false);
       set_run(voxels.mask, y, z, inside.leave, Chord::kFar, false);

@@ -173,7 +173,7 @@ Voxelised voxelise(const BoxShape& box, const FlowGeometry& geometry, const Regi
 
   const auto first_hit = [bodies](const Int3& voxel, int q) { return first_body_hit(bodies, voxel, q); };
   Voxelised inside{lattice.placement, Mask(lattice.size), first_hit, walls, {}, {}};
-  for_each_row(lattice.size, [&](int y, int z) {
+  for_each_row(inside.mask, [&](int y, int z) {
     set_run(inside.mask, y, z, -Chord::kFar, Chord::kFar, true);
     for (const PlacedBody& body : bodies) {
       const Chord chord = body.solid.chord(to_vector({0, y, z}), unit_vector(kX), kSkin);

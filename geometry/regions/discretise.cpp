@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "geometry/adjacency.hpp"
+#include "geometry/mask_bricks.hpp"
 #include "geometry/regions/cut_links.hpp"
 #include "geometry/regions/lattice_box.hpp"
 #include "geometry/regions/linked_parts.hpp"
@@ -58,28 +59,28 @@ void check_openings(const FlowGeometry& geometry, const RegionOptions& options) 
   }
 }
 
-struct PartCensus {
-  std::size_t cells = 0;
-  int opening = -1;  // one that it touches
-  bool joins_openings = false;
+struct Census {
+  std::vector<std::size_t> cells;  // these by part
+  std::vector<int> first_opening;  // of those that it touches
+  std::vector<int> last_opening;
 };
 
-std::vector<PartCensus> census(const Cells& cells, const LinkedParts& parts, std::span<const CutLink> links) {
-  std::vector<PartCensus> all(parts.count());
+Census census(const Cells& cells, const LinkedParts& parts, std::span<const CutLink> links) {
+  Census all{std::vector<std::size_t>(parts.count()), std::vector(parts.count(), std::numeric_limits<int>::max()),
+             std::vector(parts.count(), -1)};
   auto link = links.begin();
   for (PieceIndex p = 0; p < cells.pieces().size(); ++p) {
-    parts.for_each_share(p, [&](std::uint32_t index, VoxelBits voxels) {
-      PartCensus& part = all[index];
-      part.cells += std::popcount(voxels);
+    parts.for_each_share(p, [&](std::uint32_t part, VoxelBits voxels) {
+      all.cells[part] += std::popcount(voxels);
       const CellIndex last = cells.pieces()[p].cell(63 - std::countl_zero(voxels));
       for (; link != links.end() && link->cell <= last; ++link) {
         if (!link->is_opening) continue;
-        part.joins_openings |= part.opening >= 0 && part.opening != link->part;
-        part.opening = link->part;
+        all.first_opening[part] = std::min<int>(all.first_opening[part], link->part);
+        all.last_opening[part] = std::max<int>(all.last_opening[part], link->part);
       }
     });
   }
-  return all;
+  return {team::sum(all.cells), team::least(all.first_opening), team::most(all.last_opening)};
 }
 
 struct Dropped {
@@ -91,27 +92,35 @@ struct Dropped {
 // of them: fluid that an inlet pushed into it would have nowhere to go.
 bool drop_idle_parts(const Cells& cells, const LinkedParts& parts, std::span<const CutLink> links,
                      std::size_t opening_count, Mask& mask, Dropped& dropped) {
-  const std::vector<PartCensus> all = census(cells, parts, links);
-  const std::size_t before = dropped.cells;
+  const Census all = census(cells, parts, links);
+  const auto is_idle = [&](std::size_t part) {
+    return opening_count > 1 ? all.first_opening[part] >= all.last_opening[part]
+                             : all.last_opening[part] != 0 || all.cells[part] <= kSpeckCells;
+  };
+  BrickList idle;
   for (PieceIndex p = 0; p < cells.pieces().size(); ++p) {
-    parts.for_each_share(p, [&](std::uint32_t index, VoxelBits voxels) {
-      const PartCensus& part = all[index];
-      if (opening_count > 1 ? part.joins_openings : part.opening == 0 && part.cells > kSpeckCells) return;
-      for_each_bit(voxels, [&](int bit) { mask.set(voxel_of(cells.pieces()[p].origin, bit), false); });
-      dropped.cells += std::popcount(voxels);
-      dropped.largest_part = std::max(dropped.largest_part, part.cells);
+    parts.for_each_share(p, [&](std::uint32_t part, VoxelBits voxels) {
+      if (is_idle(part)) idle.emplace_back(cells.pieces()[p].origin, voxels);
     });
+  }
+  set_voxels(mask, idle, false);
+  const std::size_t before = dropped.cells;
+  for (std::size_t part = 0; part < parts.count(); ++part) {
+    if (!is_idle(part)) continue;
+    dropped.cells += all.cells[part];
+    dropped.largest_part = std::max(dropped.largest_part, all.cells[part]);
   }
   return dropped.cells > before;
 }
 
 void require_links(std::span<const CutLink> links, const RegionOptions& options) {
-  std::vector<bool> has_links(options.openings.size());
+  std::vector<u8> has_links(options.openings.size());
   for (const CutLink& link : links) {
-    if (link.is_opening) has_links[link.part] = true;
+    if (link.is_opening) has_links[link.part] = 1;
   }
+  team::combine(has_links, team::Combine::most);
   for (std::size_t o = 0; o < has_links.size(); ++o) {
-    if (has_links[o]) continue;
+    if (has_links[o] != 0) continue;
     throw InputError(fmt::format(
         "No path leads from opening '{}' {} at a spacing of {}. Check that the geometry is open there, or choose a "
         "smaller spacing.",
@@ -137,11 +146,11 @@ Opening joined_section(const FlowGeometry& geometry, const OpeningChoice& openin
 
 FlowRegion link_cells(Voxelised voxelised, const FlowGeometry& geometry, const RegionOptions& options) {
   for (Dropped dropped;;) {
-    Cells cells(voxelised.mask, options.ordering, {options.directions, voxelised.thin_walls});
+    Cells cells(voxelised.mask, options.ordering, {options.directions, voxelised.thin_walls, geometry.periodic});
     const LinkedParts parts(cells, geometry.periodic);
     HostArray<CutLink> links = cut_links(cells, geometry.periodic, voxelised.first_hit);
     require_links(links, options);
-    if (cells.count() == 0) {
+    if (cells.total_count() == 0) {
       throw InputError(fmt::format("At a spacing of {} no cell lies in the fluid. Check the geometry and its unit.",
                                    format_length(options.spacing_m)));
     }
@@ -159,7 +168,7 @@ FlowRegion link_cells(Voxelised voxelised, const FlowGeometry& geometry, const R
       voxelised.walls.emplace_back("extensions");
     }
     std::vector<std::string> notes = geometry.notes;
-    const double share = static_cast<double>(dropped.cells) / static_cast<double>(dropped.cells + cells.count());
+    const double share = static_cast<double>(dropped.cells) / static_cast<double>(dropped.cells + cells.total_count());
     if (dropped.largest_part > kSpeckCells || (dropped.cells > kSpeckCells && share > 0.001)) {
       notes.push_back(fmt::format("{} cells ({:.2g}% of the fluid) lie on no path {}, and were left out.",
                                   dropped.cells, 100 * share,
@@ -195,9 +204,13 @@ FlowRegion discretise(const FlowGeometry& geometry, const RegionOptions& options
   }
   if (!(resolved.spacing_m > 0)) throw InputError("The spacing must be above 0.");
   check_openings(geometry, resolved);
-  return link_cells(
-      std::visit([&](const auto& source) { return voxelise(source, geometry, resolved); }, geometry.source), geometry,
-      resolved);
+  const auto draw = [&]<class Source>(const Source& source) {
+    // Openings on the faces of a box are found in its whole mask.
+    std::optional<team::Alone> alone;
+    if (std::is_same_v<Source, SegmentedImage> || std::is_same_v<Source, BoxShape>) alone.emplace();
+    return voxelise(source, geometry, resolved);
+  };
+  return link_cells(std::visit(draw, geometry.source), geometry, resolved);
 }
 
 }  // namespace pumice

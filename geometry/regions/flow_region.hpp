@@ -32,7 +32,7 @@ struct FlowRegion {
   Mask mask;          // holds exactly the cells
   FlowDomain domain;  // its `paths` are the parts that do not touch each other
   Periodic periodic;
-  HostArray<CutLink> links;  // all of them, sorted by cell and direction
+  HostArray<CutLink> links;  // all of the own cells, sorted by cell and direction
   std::vector<RegionOpening> openings;
   // Such as "surface", "cylinder" or "y+". The walls of the extensions are the last, "extensions", if there are any.
   std::vector<std::string> walls;

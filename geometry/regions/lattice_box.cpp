@@ -52,8 +52,11 @@ LatticeBox lattice_box(const Vector3& low_m, const Vector3& high_m, double volum
   const double voxels = size[kX] * size[kY] * size[kZ];
   const double lines = voxels / std::ranges::min(size) * options.directions / 2;
   // The mask and the bricks; the pieces and their graph; each link, its copy and its crossing; the index of the lines.
-  const double bytes = voxels * 3 / 8 + 4 * cells + 3 * sizeof(CutLink) * links + sizeof(std::size_t) * lines;
-  const bool within_limits = std::ranges::max(size) <= kMaxBoxEdge && cells <= kMaxCells;
+  // Processes share all but the crossings and the lines.
+  const double share = 1.0 / team::place().size;
+  const double bytes = share * (voxels * 3 / 8 + 4 * cells) + (1 + 2 * share) * sizeof(CutLink) * links +
+                       sizeof(std::size_t) * lines;
+  const bool within_limits = std::ranges::max(size) <= kMaxBoxEdge && share * cells <= kMaxCells;
   if (within_limits && bytes <= static_cast<double>(available_host_bytes())) {
     return {{spacing_m, spacing_m * (first + Vector3{{0.5, 0.5, 0.5}})},
             {static_cast<int>(size[kX]), static_cast<int>(size[kY]), static_cast<int>(size[kZ])}};
@@ -70,7 +73,7 @@ LatticeBox lattice_box(const Vector3& low_m, const Vector3& high_m, double volum
     throw ResourceError(
         fmt::format("{} This machine has {} free. {}", need, format_bytes(available_host_bytes()), cure));
   }
-  throw InputError(fmt::format("{} The limits are {} voxels an edge and {:.2g} cells. {}", need, kMaxBoxEdge,
+  throw InputError(fmt::format("{} The limits are {} voxels an edge and {:.2g} cells a process. {}", need, kMaxBoxEdge,
                                static_cast<double>(kMaxCells), cure));
 }
 

@@ -6,14 +6,14 @@
 
 namespace pumice {
 
-LinkedParts::LinkedParts(const Cells& cells, const Periodic& periodic) : pieces_(cells.pieces()) {
+LinkedParts::LinkedParts(const Cells& cells, const Periodic& periodic) : pieces_(cells.held_pieces()), own_pieces_(cells.pieces().size()) {
   const ThinWalls* const walls = cells.linking().thin_walls.get();
   for (const Piece& piece : pieces_) {
     const bool is_cut = walls != nullptr && walls->find(piece.origin) != nullptr;
     first_node_.push_back(first_node_.back() + (is_cut ? piece.cell_count() : 1));
   }
   DisjointSets sets(first_node_.back());
-  parallel_for(pieces_.size(), 2048, [&](std::size_t index) {
+  parallel_for(own_pieces_, 2048, [&](std::size_t index) {
     const auto p = static_cast<PieceIndex>(index);
     const Piece& piece = pieces_[p];
     BrickLinks(cells, piece.origin).for_each_bundle(p, [&](const LinkBundle& bundle) {
@@ -32,18 +32,23 @@ LinkedParts::LinkedParts(const Cells& cells, const Periodic& periodic) : pieces_
       });
     }
   });
-  labels_ = std::move(sets).labels();
+  labels_ = joined_across_parts(std::move(sets).labels(),
+                                divided(cells.piece_halo(), [&](std::size_t p) { return first_node_[p]; }));
 }
 
 Labels LinkedParts::of_pieces() const {
   DisjointSets sets(count());
   const auto first_part = [&](PieceIndex piece) { return labels_.of_node[first_node_[piece]]; };
-  for (PieceIndex p = 0; p < pieces_.size(); ++p) {
-    if (is_split(p)) for_each_share(p, [&](std::uint32_t part, VoxelBits) { sets.join(first_part(p), part); });
+  std::vector<std::array<std::uint32_t, 2>> in_one_piece;
+  for (PieceIndex p = 0; p < own_pieces_; ++p) {
+    for_each_share(p, [&](std::uint32_t part, VoxelBits) {
+      if (part != first_part(p)) in_one_piece.push_back({first_part(p), part});
+    });
   }
+  for (const auto& [one, other] : team::joined(in_one_piece)) sets.join(one, other);
   const Labels merged = std::move(sets).labels();
-  Labels labels{HostArray<std::uint32_t>(pieces_.size()), merged.count};
-  for (PieceIndex p = 0; p < pieces_.size(); ++p) labels.of_node[p] = merged.of_node[first_part(p)];
+  Labels labels{HostArray<std::uint32_t>(own_pieces_), merged.count};
+  for (PieceIndex p = 0; p < own_pieces_; ++p) labels.of_node[p] = merged.of_node[first_part(p)];
   return labels;
 }
 

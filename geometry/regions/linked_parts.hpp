@@ -22,7 +22,7 @@ class LinkedParts {
     for_each_bit(voxels, [&](int bit) { body(part(piece, bit), VoxelBits{1} << bit); });
   }
 
-  // For each piece. Parts that share a piece have one label.
+  // For each own piece. Parts that share a piece have one label.
   [[nodiscard]] Labels of_pieces() const;
 
  private:
@@ -32,6 +32,7 @@ class LinkedParts {
   }
 
   std::span<const Piece> pieces_;
+  std::size_t own_pieces_;
   std::vector<std::uint32_t> first_node_{0};
   Labels labels_;
 };

@@ -9,8 +9,9 @@
 
 namespace pumice {
 
-// Sets the voxels of a row whose x lies in (from, to]. Either may lie outside the box.
+// Sets the voxels of a row whose x lies in (from, to]. Either may lie outside the box, and the row outside the slab.
 inline void set_run(Mask& mask, int y, int z, double from, double to, bool fluid) {
+  if (!mask.slab().holds(z)) return;
   const auto after = [&](double x) {
     return static_cast<int>(std::clamp<double>(std::floor(x) + 1, 0, mask.size()[kX]));
   };
@@ -23,11 +24,13 @@ inline void set_run(Mask& mask, int y, int z, double from, double to, bool fluid
   }
 }
 
-// Calls body(y, z) for each row of a box, in parallel.
+// Calls body(y, z) for each row of a mask's slab, in parallel.
 template <class Body>
-void for_each_row(const Int3& box, const Body& body) {
-  parallel_for(static_cast<std::size_t>(box[kY]) * box[kZ], 512,
-               [&](std::size_t row) { body(static_cast<int>(row % box[kY]), static_cast<int>(row / box[kY])); });
+void for_each_row(const Mask& mask, const Body& body) {
+  const std::size_t rows = mask.size()[kY];
+  parallel_for(rows * mask.slab().count(), 512, [&](std::size_t row) {
+    body(static_cast<int>(row % rows), mask.slab().first + static_cast<int>(row / rows));
+  });
 }
 
 }  // namespace pumice

@@ -106,7 +106,7 @@ Voxelised voxelise(const PipeShape& pipe, const FlowGeometry& geometry, const Re
                          dot(from - bore.centre, bore.axis), dot(step, bore.axis));
   };
   Mask mask(box.size);
-  for_each_row(box.size, [&](int y, int z) {
+  for_each_row(mask, [&](int y, int z) {
     const Chord side = bore.chord(to_vector({0, y, z}), {{1, 0, 0}}, -kSkin);
     const Chord ends = between(ends_m, to_vector({0, y, z}), {{1, 0, 0}}, kSkin);
     set_run(mask, y, z, std::max(side.enter, ends.enter), std::min(side.leave, ends.leave), true);

@@ -70,8 +70,7 @@ void SphereGrid::fill_bins(int z) {
 }
 
 void SphereGrid::draw(Mask& mask) const {
-  parallel_for(box_[kZ], 1, [&](std::size_t plane) {
-    const int z = static_cast<int>(plane);
+  mask.for_each_plane([&](int z) {
     for (const std::uint32_t s : slabs_[z >> shift_].spheres) {
       const auto& [centre, radius] = spheres_[s];
       const double disc2 = (radius + kSkin) * (radius + kSkin) - (z - centre[kZ]) * (z - centre[kZ]);

@@ -58,6 +58,7 @@ std::vector<Int3> cut_along(int q, const ClearPaths& paths, const Mesh& mesh) {
       rest = rest.subspan(on_link.size());
       if (on_link.size() < 2) continue;
       const Int3 from = lines.voxel(line, on_link[0].at);
+      if (!paths.mask.slab().holds(from[kZ])) continue;
       if (!paths.is_fluid(from) || !paths.is_fluid(neighbour_of(from, q))) continue;
       if (!is_graze(on_link, mesh) || !paths.bypass(from, q)) cut.push_back(from);
     }
@@ -69,13 +70,14 @@ std::vector<Int3> cut_along(int q, const ClearPaths& paths, const Mesh& mesh) {
 
 std::shared_ptr<const ThinWalls> find_thin_walls(std::span<const LatticeLines> lines, const Mesh& mesh,
                                                  const Mask& mask) {
+  const MaskPlanes held(mask, 1);
   std::vector<std::vector<Int3>> cut(lines.size());
   parallel_for(cut.size(), 1,
-               [&](std::size_t d) { cut[d] = cut_along(static_cast<int>(2 * d + 1), {lines, mask}, mesh); });
+               [&](std::size_t d) { cut[d] = cut_along(static_cast<int>(2 * d + 1), {lines, *held}, mesh); });
   std::shared_ptr<ThinWalls> walls;
   for (std::size_t d = 0; d < cut.size(); ++d) {
     const int q = static_cast<int>(2 * d + 1);
-    for (const Int3& from : cut[d]) {
+    for (const Int3& from : mask.is_split() ? team::joined(cut[d]) : cut[d]) {
       if (!walls) walls = std::make_shared<ThinWalls>();
       walls->cut(from, q);
       walls->cut(neighbour_of(from, q), opposite(q));

@@ -35,11 +35,7 @@ VoxelArray read_grey(Volume& volume, const Crop& crop) {
   return grey;
 }
 
-}  // namespace
-
-Mask read_median_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {
-  // Faults are found in the image as the user knows it.
-  read_mask(volume, fluid, crop);
+Mask threshold_median(Volume& volume, const FluidValue& fluid, const Crop& crop) {
   VolumeInfo info = volume.info();
   Crop with_neighbours;
   Crop inside;
@@ -55,6 +51,14 @@ Mask read_median_mask(Volume& volume, const FluidValue& fluid, const Crop& crop)
   const std::shared_ptr<Backend> host = open_backend(BackendKind::cpu);
   VolumeInMemory cleaned(info, median_over_space(*host, read_grey(volume, with_neighbours), {1, Borders::edge}));
   return threshold_mask(cleaned, fluid, inside);
+}
+
+}  // namespace
+
+Mask read_median_mask(Volume& volume, const FluidValue& fluid, const Crop& crop) {
+  // Faults are found in the image as the user knows it.
+  read_mask(volume, fluid, crop);
+  return read_by_slabs(volume, crop, [&](const Crop& slab) { return threshold_median(volume, fluid, slab); });
 }
 
 }  // namespace pumice

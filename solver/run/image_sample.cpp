@@ -70,8 +70,7 @@ std::optional<Mask> outside_the_plug(const Case& input, Volume& volume, const Ed
                                      std::vector<std::string>& notes) {
   const Geometry& geometry = input.geometry;
   if (!geometry.plug.axis) return std::nullopt;
-  Int3 size = input.at_key("geometry", [&] { return Region(volume, geometry.crop).size(); });
-  if (volume.info().stored_order == IndexOrder::xyz) std::ranges::reverse(size);
+  const Int3 size = input.at_key("geometry", [&] { return cropped_size(volume, geometry.crop); });
   Int3 first{};
   for (const Axis axis : kAxes) first[axis] = geometry.crop[axis].value_or(VoxelRange{}).first;
   if (is_cut_by_box(geometry.plug, size, first, edges_m)) {

@@ -28,9 +28,9 @@ FUNCTION void find_holders(const struct SeamBatch batch, u32 position, GLOBAL co
   }
 }
 
-FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, GLOBAL const float* rate_curve,
+FUNCTION void pass_over_seam(SEAM_PARAMETERS, u32 first, const struct Relaxation rates, GLOBAL const float* rate_curve,
                              bool measured, MEASURE_PARAMETERS, LOCAL uint4* scratch) {
-  const u32 index = GROUP_ID * (kSeamThreads / kBatchCells) + THREAD_ID / kBatchCells;
+  const u32 index = (first + GROUP_ID) * (kSeamThreads / kBatchCells) + THREAD_ID / kBatchCells;
   const u32 lane = THREAD_ID % kBatchCells;
   const struct SeamBatch batch = batches[min(index, batch_count - 1)];
   struct Tally tally = {0};
@@ -54,19 +54,20 @@ FUNCTION void pass_over_seam(SEAM_PARAMETERS, const struct Relaxation rates, GLO
     for (int q = 0; q < kDirections; ++q) *slot[q] = to_storage(f[q]);
     if (measured) tally_second_step(&tally, cell, rates, mass + own_piece, mass_scale);
   }
-  if (measured) write_tally(tally, scratch, group_sums + (u64)chunk_count * kPairSums);
+  if (measured) write_tally(tally, scratch, group_sums + (u64)(chunk_count + first) * kPairSums);
 }
 
-BOUNDED_KERNEL(kSeamThreads, 1, seam_pass, SEAM_PARAMETERS, struct Relaxation rates,
+// These two take the groups from `first` on.
+BOUNDED_KERNEL(kSeamThreads, 1, seam_pass, SEAM_PARAMETERS, u32 first, struct Relaxation rates,
                GLOBAL const float* RESTRICT rate_curve) {
-  pass_over_seam(populations, batches, batch_count, far_positions, rates, rate_curve, false, 0, 0, 0, 0, 0, 0,
+  pass_over_seam(populations, batches, batch_count, far_positions, first, rates, rate_curve, false, 0, 0, 0, 0, 0, 0,
                  local_memory);
 }
 
 #if CREEPING
-BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, struct Relaxation rates,
+BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, u32 first, struct Relaxation rates,
                GLOBAL const float* RESTRICT rate_curve, MEASURE_PARAMETERS) {
-  pass_over_seam(populations, batches, batch_count, far_positions, rates, rate_curve, true, piece, added_density, mass,
+  pass_over_seam(populations, batches, batch_count, far_positions, first, rates, rate_curve, true, piece, added_density, mass,
                  mass_scale, group_sums, chunk_count, local_memory);
 }
 #endif
@@ -100,4 +101,13 @@ ARRAY_KERNEL(swap_slots, GLOBAL storage* populations, GLOBAL const struct SlotSw
     populations[swap.one] = to_storage(sign * from_other);
     populations[swap.other_and_negate / 2] = to_storage(sign * from_one);
   }
+}
+
+// The links to other processes. A slot is listed times 2, plus 1 to reverse the sign.
+ARRAY_KERNEL(pack_slots, GLOBAL const storage* populations, GLOBAL const u64* slots, GLOBAL storage* outbox) {
+  FOR_EACH (i) outbox[i] = to_storage((slots[i] % 2 == 0 ? 1 : -1) * from_storage(populations[slots[i] / 2]));
+}
+
+ARRAY_KERNEL(unpack_slots, GLOBAL storage* populations, GLOBAL const u64* slots, GLOBAL const storage* inbox) {
+  FOR_EACH (i) populations[slots[i] / 2] = inbox[i];
 }

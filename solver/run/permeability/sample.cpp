@@ -13,15 +13,10 @@
 namespace pumice {
 namespace {
 
-Periodic periodic_axes(const Case& input) {
-  const bool is_periodic = input.boundaries == Boundaries::periodic;
-  return {is_periodic, is_periodic, is_periodic};
-}
-
 Sample from_particles(const Case& input, GeometryCache* cache) {
   CaseParticles read = read_particles(input, cache);
   std::string name = read.name;
-  const BedShape bed = bed_in_box(std::move(read), input, periodic_axes(input));
+  const BedShape bed = bed_in_box(std::move(read), input, periodic_axes(input.boundaries));
   BedVoxels voxels = input.at_key("geometry.spacing", [&] { return bed_voxels(bed, input.particles.spacing_m); });
   return {.name = std::move(name),
           .mask = std::move(voxels.mask),
@@ -36,7 +31,7 @@ Sample generate(const Case& input) {
   const GeneratedShape& shape = geometry.generated;
   const auto sample = [&](const char* name, Mask mask) {
     Sample made{name, std::move(mask), {.voxel_size_m = geometry.voxel_size_m.value()}, {}};
-    if (!spheres.empty()) made.first_hit = pack_query(spheres, shape.size, periodic_axes(input));
+    if (!spheres.empty()) made.first_hit = pack_query(spheres, shape.size, periodic_axes(input.boundaries));
     return made;
   };
   switch (shape.shape) {
@@ -97,7 +92,7 @@ PreparedSample prepare(Sample sample, const Case& input) {
   facts.notes.insert(facts.notes.begin(), sample.notes.begin(), sample.notes.end());
   PreparedSample prepared{std::move(pores), sample.placement, std::move(facts), {}, sample.outside, voxels};
   if (sample.first_hit && input.walls == WallModel::exact) {
-    prepared.cut_links = [first_hit = std::move(sample.first_hit), periodic = periodic_axes(input)](
+    prepared.cut_links = [first_hit = std::move(sample.first_hit), periodic = periodic_axes(input.boundaries)](
                              const Cells& cells) { return cut_links(cells, periodic, first_hit); };
   }
   return prepared;

@@ -8,19 +8,6 @@
 namespace pumice {
 namespace {
 
-bool has_pores(const Mask& mask, Axis axis, int layer) {
-  const auto across = static_cast<Axis>((axis + 1) % 3);
-  const auto up = static_cast<Axis>((axis + 2) % 3);
-  Int3 voxel{};
-  voxel[axis] = layer;
-  for (voxel[up] = 0; voxel[up] < mask.size()[up]; ++voxel[up]) {
-    for (voxel[across] = 0; voxel[across] < mask.size()[across]; ++voxel[across]) {
-      if (mask.fluid(voxel)) return true;
-    }
-  }
-  return false;
-}
-
 std::string why_no_path(const PoreSpace& pores, Axis axis) {
   if (pores.fluid_count() == 0) return "the sample is all solid";
   for (const int layer : {0, pores.mask().size()[axis] - 1}) {

@@ -1,0 +1,16 @@
+pumice_library(parallel)
+target_link_libraries(pumice_parallel PUBLIC pumice_platform PRIVATE ${CMAKE_DL_LIBS})
+
+# A module, which the program loads only under a launcher. So no other run needs MPI, or pays for loading it.
+if(PUMICE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(PUMICE_MPI AND MPI_FOUND)
+  add_library(pumice_mpi MODULE mpi/mpi_transport.cpp)
+  target_link_libraries(pumice_mpi PRIVATE pumice_settings MPI::MPI_CXX)
+  set_target_properties(pumice_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  install(TARGETS pumice_mpi LIBRARY DESTINATION lib/pumice)
+else()
+  message(STATUS "Building without MPI, so for one process only")
+endif()
