@@ -126,6 +126,8 @@ class Backend {
 template <class T>
 class Buffer {
  public:
+  using value_type = T;
+
   Buffer() = default;
 
   // Uninitialised. Throws ResourceError if it does not fit.

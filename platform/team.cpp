@@ -55,6 +55,13 @@ void gather(void* all, std::span<const std::size_t> bytes_of_each) {
   require(membership().transport->gather(all, std::vector<int>(bytes_of_each.begin(), bytes_of_each.end())));
 }
 
+std::size_t own_share_of_host_bytes() {
+  wait_for_all();
+  const std::size_t share = available_host_bytes() / place().local_size;
+  wait_for_all();
+  return share;
+}
+
 std::string from_leader(const std::string& text) {
   const std::vector<char> letters = joined(std::string_view(text).substr(0, leads() ? text.size() : 0));
   return {letters.begin(), letters.end()};

@@ -109,6 +109,9 @@ std::vector<T> joined(const Items& own) {
   return all;
 }
 
+// What is free on this machine once all have come this far, over the number of its processes.
+std::size_t own_share_of_host_bytes();
+
 std::string from_leader(const std::string& text);
 
 // Where a process's items lie among those of all, in their order.
@@ -142,7 +145,7 @@ std::vector<List> trade(std::vector<List> to_each) {
     sent.push_back({process, to_each[process].data(), to_each[process].size() * sizeof(T)});
     received.push_back({process, from[process].data(), from[process].size() * sizeof(T)});
   }
-  exchange(sent, received);
+  team::exchange(sent, received);
   return from;
 }
 

@@ -38,14 +38,21 @@ void Archive::keep_populations(Lattice& lattice, std::size_t cells, int directio
 }
 
 void Archive::lattice(Lattice& lattice, std::size_t cells, int directions, Precision precision) {
-  if (keep_count(cells, directions) != cells) refuse();
+  const std::size_t total = team::sum(cells);
+  if (keep_count(total, directions) != total) refuse();
   if (precision == Precision::float64) {
-    keep_populations<double>(lattice, cells, directions);
+    keep_part(cells, directions * sizeof(double), [&] { keep_populations<double>(lattice, cells, directions); });
   } else {
-    keep_populations<float>(lattice, cells, directions);
+    keep_part(cells, directions * sizeof(float), [&] { keep_populations<float>(lattice, cells, directions); });
   }
   BoundaryBuffers& boundary = lattice.boundary();
-  (*this)(boundary.sources, boundary.corrections, boundary.even_parts);
+  std::vector<std::size_t> runs;
+  const auto add = [&](const std::vector<std::size_t>& more) { runs.insert(runs.end(), more.begin(), more.end()); };
+  std::ranges::for_each(std::array{boundary.runs.outlets, boundary.runs.inlets, boundary.runs.moving}, add);
+  in_runs(boundary.sources, runs);
+  add(boundary.runs.resting);
+  in_runs(boundary.corrections, runs);
+  in_runs(boundary.even_parts, boundary.runs.inlets);
   if (is_loading()) lattice.take_corrections();
 }
 

@@ -23,7 +23,14 @@ struct CheckpointRefused : InputError {
   using InputError::InputError;
 };
 
-// Failures are thrown as CheckpointNotWritten.
+// Throws it in all processes if any has met an error.
+void require_written(const std::filesystem::path& path, int error_number);
+
+// Returns the number of an error, or 0.
+[[nodiscard]] int flush_to_disk(const std::filesystem::path& path);
+
+// Each process writes its own parts, and the leader all else. `finish` puts the file on the disk, or throws
+// CheckpointNotWritten.
 class CheckpointWriter final : public Archive {
  public:
   CheckpointWriter(Backend& backend, std::filesystem::path file);
@@ -34,13 +41,18 @@ class CheckpointWriter final : public Archive {
 
  private:
   void transfer(void* bytes, std::size_t count) override;
+  void begin_part(std::uint64_t bytes_before) override;
+  void end_part(std::uint64_t bytes_after) override;
+  void skip_to(std::uint64_t place);
   void require_left(std::uint64_t /*items*/, std::size_t /*bytes_each*/) override {}
   [[noreturn]] void refuse() override;
 
   std::filesystem::path file_;
   std::ofstream out_;
+  bool is_writing_ = team::leads();
+  int error_number_ = 0;
   std::uint64_t written_ = 0;
-  std::uint64_t checksum_ = 0;
+  std::uint64_t checksum_ = 0;  // as if all that the others write were absent
   SectionStarts starts_;
 };
 
@@ -63,6 +75,9 @@ class CheckpointReader final : public Archive {
   };
 
   void transfer(void* bytes, std::size_t count) override;
+  void begin_part(std::uint64_t bytes_before) override { skip(bytes_before); }
+  void end_part(std::uint64_t bytes_after) override { skip(bytes_after); }
+  void skip(std::uint64_t bytes);
   void require_left(std::uint64_t items, std::size_t bytes_each) override;
   [[noreturn]] void refuse() override;
   void go_to(std::uint64_t start, std::uint64_t end);

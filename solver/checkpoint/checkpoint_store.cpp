@@ -1,7 +1,6 @@
 // When a checkpoint is taken, and how it replaces the one before.
 #include "solver/checkpoint/checkpoint_store.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,7 +11,7 @@ namespace fs = std::filesystem;
 
 CheckpointStore::CheckpointStore(Backend& backend, fs::path file, CheckpointPolicy policy)
     : backend_(backend), file_(std::move(file)), policy_(std::move(policy)) {
-  if (fs::exists(file_)) reader_.emplace(backend, file_);
+  if (team::any(fs::exists(file_))) reader_.emplace(backend, file_);
 }
 
 bool CheckpointStore::restore(const Part& part) {
@@ -24,14 +23,20 @@ bool CheckpointStore::restore(const Part& part) {
 
 // While work is repeated on the way to the innermost part, the file is further on than the run.
 void CheckpointStore::offer(const std::vector<Part>& parts) {
+  std::exception_ptr stop;
   try {
     policy_.on_safe_point();
   } catch (...) {
+    stop = std::current_exception();
+  }
+  // A signal may reach only one process, and each has its own clock.
+  const auto [stops, is_due] = team::most(std::array{stop ? 1 : 0, since_last_.seconds() >= policy_.interval_s ? 1 : 0});
+  if (stops != 0) {
     if (!reader_) save(parts);
     has_stopped_ = true;
-    throw;
+    std::rethrow_exception(stop ? stop : std::make_exception_ptr(team::FailedElsewhere()));
   }
-  if (reader_ || since_last_.seconds() < policy_.interval_s) return;
+  if (reader_ || is_due == 0) return;
   try {
     save(parts);
   } catch (const CheckpointNotWritten& error) {
@@ -50,21 +55,12 @@ void CheckpointStore::save(const std::vector<Part>& parts) {
       keep(writer);
     }
     writer.finish();
-    flush_to_disk(partial);
-    if (rename(partial.c_str(), file_.c_str()) != 0) throw CheckpointNotWritten(file_, errno);
-    flush_to_disk(file_.parent_path());
+    require_written(file_, team::leads() && rename(partial.c_str(), file_.c_str()) != 0 ? errno : 0);
+    require_written(file_, flush_to_disk(file_.parent_path()));
   } catch (...) {
-    unlink(partial.c_str());
+    if (team::leads()) unlink(partial.c_str());
     throw;
   }
-}
-
-void flush_to_disk(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  // EINVAL means a file system that cannot.
-  const int error = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL) ? 0 : errno;
-  if (descriptor >= 0) close(descriptor);
-  if (error != 0) throw CheckpointNotWritten(path, error);
 }
 
 }  // namespace pumice

@@ -36,7 +36,4 @@ class CheckpointStore final : public Checkpoints {
   bool has_stopped_ = false;
 };
 
-// Waits until a file, or a folder's list of names, is on the disk. Throws CheckpointNotWritten.
-void flush_to_disk(const std::filesystem::path& path);
-
 }  // namespace pumice

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/team.hpp"
 #include "platform/threads.hpp"
 #include "solver/case/keys.hpp"
 #include "solver/case/yaml.hpp"
@@ -30,12 +31,17 @@ struct CaseArguments {
   [[nodiscard]] Case read() const {
     // A pipe can be read only once.
     if (std::error_code ignored;
-        std::filesystem::is_regular_file(file, ignored) && read_yaml(file).find(kSweepSection) != nullptr) {
+        team::leads() && std::filesystem::is_regular_file(file, ignored) && read_yaml(file).find(kSweepSection) != nullptr) {
       std::cerr << "Note: this takes the case without its `sweep` section. `pumice sweep` runs that.\n";
     }
     return read_case(file, settings);
   }
 };
+
+// For the commands that several processes run together. main reads it.
+inline void add_alone_flag(CLI::App& command) {
+  command.add_flag(kAloneFlag)->description("Under mpirun or srun, do not share the case with the other processes");
+}
 
 // --output, --overwrite and --quiet.
 struct OutputArguments {

@@ -78,6 +78,7 @@ void add_check_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("check", "Show what a case would run, and write nothing");
   arguments->input.add_to(command);
   arguments->device.add_to(command);
+  add_alone_flag(command);
   command.callback([arguments] { check(*arguments); });
 }
 

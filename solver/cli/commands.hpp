@@ -7,6 +7,8 @@
 
 namespace pumice {
 
+inline constexpr const char* kAloneFlag = "--alone";
+
 void add_new_command(CLI::App& program);
 void add_run_command(CLI::App& program);
 void add_sweep_command(CLI::App& program);

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "platform/errors.hpp"
+#include "platform/team.hpp"
 
 namespace pumice {
 namespace {
@@ -32,24 +33,28 @@ void on_signal(int signal) {
   if (!signals_wait || insists) std::_Exit(kSignalExitBase + signal);
 }
 
-[[noreturn]] void fail(int code, std::string_view message) {
+// A launcher kills all processes once one has ended with an error, so only the leader does.
+[[noreturn]] void end(int code, const std::optional<team::Failure>& own) {
   std::fflush(stdout);
-  std::fputs(fmt::format("pumice: {}\n", message).c_str(), stderr);
-  std::_Exit(code);
+  const std::optional<team::Failure> failure = team::conclude(own);
+  if (team::place().rank > 0) std::_Exit(0);
+  if (failure) std::fputs(fmt::format("pumice: {}\n", failure->message).c_str(), stderr);
+  std::_Exit(failure ? failure->exit_code : code);
 }
+
+[[noreturn]] void fail(int code, std::string_view message) { end(code, {{code, std::string(message)}}); }
 
 [[noreturn]] void fail(ExitCode code, std::string_view message) { fail(static_cast<int>(code), message); }
 
 }  // namespace
 
-void finish(ExitCode code) {
-  std::fflush(stdout);
-  std::_Exit(static_cast<int>(code));
-}
+void finish(ExitCode code) { end(static_cast<int>(code), {}); }
 
 void finish(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
+  } catch (const team::FailedElsewhere&) {
+    finish(ExitCode::internal_error);
   } catch (const Interrupted&) {
     fail(kSignalExitBase + waiting_signal, fmt::format("Interrupted. {}", left_by_signal.load()));
   } catch (const InputError& error) {

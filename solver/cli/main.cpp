@@ -1,14 +1,24 @@
 // The program: parses the command line, and runs one command.
+#include <algorithm>
 #include <iostream>
+#include <span>
 
 #include "platform/errors.hpp"
 #include "solver/cli/commands.hpp"
 #include "solver/cli/exit.hpp"
+#include "solver/parallel/launch.hpp"
 
 namespace pumice {
 namespace {
 
+// Before the line is parsed, so that a fault in it is told only once.
+bool works_in_a_team(std::span<char*> words) {
+  const auto is = [](std::string_view word) { return [=](const char* given) { return given == word; }; };
+  return words.size() > 1 && (is("run")(words[1]) || is("check")(words[1])) && std::ranges::none_of(words, is(kAloneFlag));
+}
+
 ExitCode run_command_line(int argc, char** argv) {
+  if (works_in_a_team(std::span(argv, argc))) join_launched_processes();
   CLI::App program("Pumice: flow through porous media and blood vessels, by the lattice Boltzmann method.", "pumice");
   program.set_version_flag("--version", "pumice " PUMICE_VERSION, "Print the version and exit");
   program.require_subcommand(0, 1);

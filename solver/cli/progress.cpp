@@ -10,6 +10,7 @@
 #include <cstdio>
 
 #include "platform/stopwatch.hpp"
+#include "platform/team.hpp"
 #include "solver/cli/exit.hpp"
 #include "solver/output/sheet.hpp"
 
@@ -80,8 +81,9 @@ RunObserver watch_run(bool quiet, const char* what_is_left) {
   RunObserver observer;
   observer.on_start = [=](const DeviceInfo& device) {
     defer_signals(what_is_left);
-    if (quiet) return;
-    std::fputs(("Running on " + describe(device) + '\n').c_str(), stderr);
+    if (quiet || !team::leads()) return;
+    const std::string others = team::size() > 1 ? fmt::format(", in each of {} processes", team::size()) : "";
+    std::fputs(("Running on " + describe(device) + others + '\n').c_str(), stderr);
     display->emplace();
   };
   observer.on_progress = [=](const RunProgress& progress) {
@@ -89,6 +91,7 @@ RunObserver watch_run(bool quiet, const char* what_is_left) {
   };
   observer.on_safe_point = throw_if_interrupted;
   observer.on_notice = [=](const std::string& text) {
+    if (!team::leads()) return;
     std::fputs(((*display && isatty(STDERR_FILENO) != 0 ? kWipeLine : "") + text + '\n').c_str(), stderr);
   };
   observer.on_resume = [tell = observer.on_notice](bool has_checkpoint) {

@@ -35,6 +35,7 @@ void add_run_command(CLI::App& program) {
   arguments->output.add_to(command, "Replace earlier results, which otherwise move to earlier/N");
   arguments->device.add_to(command);
   command.add_flag("--resume", arguments->resume, "Go on from the checkpoint in the output folder, if there is one");
+  add_alone_flag(command);
   command.callback([arguments] { run(*arguments); });
 }
 

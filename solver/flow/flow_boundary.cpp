@@ -24,16 +24,17 @@ bool wraps(const FlowRegion& region, const CutLink& link) {
 
 // The cells that have a wall on both sides along an axis. Interpolation from such a cell can feed a flow along the gap,
 // which a small viscosity does not damp.
-std::vector<bool> cells_in_narrow_gaps(const FlowRegion& region) {
-  std::vector<bool> is_in_gap(region.cells().count());
+std::vector<u8> cells_in_narrow_gaps(const FlowRegion& region) {
+  std::vector<u8> is_in_gap(region.cells().held_count());
   const CutLink* last = nullptr;
   for (const CutLink& link : region.links) {
     if (link.behind != kNoCell || link.is_opening || is_diagonal(link.direction)) continue;
     if (last != nullptr && last->cell == link.cell && last->direction == opposite(link.direction)) {
-      is_in_gap[link.cell] = true;
+      is_in_gap[link.cell] = 1;
     }
     last = &link;
   }
+  region.cells().cell_halo().refresh(is_in_gap);
   return is_in_gap;
 }
 
@@ -59,20 +60,21 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
   for (const CutLink& link : region.links) ++range_of(link).count;
 
   std::size_t next = 0;
-  const auto place = [&](Range& range) {
+  const auto place = [&](Range& range, std::vector<std::size_t>& runs) {
+    runs.push_back(range.count);
     range.first = next;
     next += std::exchange(range.count, 0);
   };
   for (const bool inlets : {false, true}) {
     lattice.outlets = next;
     for (std::size_t i = 0; i < of_opening.size(); ++i) {
-      if (std::holds_alternative<Inflow>(setup.openings[i]) == inlets) place(of_opening[i]);
+      if (std::holds_alternative<Inflow>(setup.openings[i]) == inlets) place(of_opening[i], inlets ? lattice.runs.inlets : lattice.runs.outlets);
     }
   }
   lattice.openings = next;
-  std::ranges::for_each(of_moving_wall, place);
+  for (Range& range : of_moving_wall) place(range, lattice.runs.moving);
   lattice.driven = next;
-  place(at_rest);
+  place(at_rest, lattice.runs.resting);
   for (std::uint32_t i = 0; i < region.links.size(); ++i) {
     Range& range = range_of(region.links[i]);
     region_link[range.first + range.count++] = i;
@@ -80,11 +82,11 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
 
   lattice.links.resize(region_link.size());
   points_m.resize(lattice.driven);
-  const std::vector<bool> is_in_gap = cells_in_narrow_gaps(region);
+  const std::vector<u8> is_in_gap = cells_in_narrow_gaps(region);
   parallel_for(region_link.size(), 8192, [&](std::size_t i) {
     const CutLink& link = region.links[region_link[i]];
     // Openings bounce back half-way, so that an inlet lets in exactly the sum of its sources.
-    const bool is_plain = link.is_opening || link.behind == kNoCell || is_in_gap[link.cell] || is_in_gap[link.behind];
+    const bool is_plain = link.is_opening || link.behind == kNoCell || is_in_gap[link.cell] + is_in_gap[link.behind] > 0;
     lattice.links[i] =
         is_plain ? BoundaryLink{link.cell, kNoCell, {}, link.direction, false}
                  : BoundaryLink{link.cell, link.behind, shares_at(link.distance), link.direction, wraps(region, link)};

@@ -1,6 +1,7 @@
 // Measures a flow on its device, from the states of its cells.
 #pragma once
 
+#include "backends/device_halo.hpp"
 #include "solver/flow/measures.hpp"
 #include "solver/flow/time_step.hpp"
 #include "solver/flow/walls.hpp"
@@ -11,7 +12,7 @@ namespace pumice {
 struct LatticeHealth {
   double mass = 0;
   double peak_speed = 0;  // not finite if any cell's is not
-  CellIndex fastest_cell = 0;
+  std::uint64_t fastest_cell = 0;  // among those of all processes
   double density_variation = 0;
 };
 
@@ -20,8 +21,16 @@ struct FrameSums {
   Buffer<float> cells;
   Buffer<float> wall;
   Buffer<float> wall_magnitude;
+  std::span<const u8> has_point;  // whether this process measures at each point of the surface
 
-  void keep(auto& archive) { archive(cells, wall, wall_magnitude); }
+  // Gives every process the values at all points.
+  void share_wall();
+
+  void keep(auto& archive) {
+    archive.in_parts(cells);
+    share_wall();
+    archive(wall, wall_magnitude);
+  }
 };
 
 // Its arguments must outlive it.
@@ -29,6 +38,7 @@ class Gauges {
  public:
   Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const Walls& walls);
 
+  // Those of the ghosts follow, as of the last measurement.
   [[nodiscard]] Buffer<CellState>& states() { return states_; }
 
   // Fills in all of the sample but its time and flows, with pressures as the lattice has them.
@@ -44,10 +54,12 @@ class Gauges {
   // The root mean square of the velocity's change since the last call, and of the velocity.
   std::array<double, 2> change_m_s(const LatticeUnits& units);
 
-  void keep(auto& archive) { archive(kept_velocity_); }
+  void keep(auto& archive) { archive.by_cell(kept_velocity_, 3); }
 
  private:
   Backend& backend_;
+  const Cells& cells_;
+  DeviceHalo halo_;
   const Walls& walls_;
   std::size_t openings_;
   std::size_t probes_;
@@ -59,8 +71,9 @@ class Gauges {
   Buffer<u32> first_wall_term_;
   Buffer<kernels::WallTerm> wall_terms_;
   Buffer<float> normals_;
+  std::vector<u8> has_point_;
 };
 
-FlowFrame fetch_frame(const FrameSums& sums, double time_s);
+FlowFrame fetch_frame(FrameSums& sums, double time_s);
 
 }  // namespace pumice

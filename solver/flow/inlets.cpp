@@ -31,7 +31,7 @@ Inlets::Inlets(const FlowRegion& region, const FlowSetup& setup, const FlowBound
       net += to_[i - first_link_];
       gross += std::abs(to_[i - first_link_]);
     }
-    if (std::abs(net) > 0.2 * gross) {
+    if (const auto [all_net, all_gross] = team::sum(std::array{net, gross}); std::abs(all_net) > 0.2 * all_gross) {
       throw InputError(
           "The wall `" + region.walls[setup.moving_walls[k].wall] +
           "` moves across itself, and walls can only slide. Give it a velocity along itself, or make it an opening.");
@@ -48,7 +48,7 @@ Inlets::Inlets(const FlowRegion& region, const FlowSetup& setup, const FlowBound
     InflowProfile(section, points, steady, Waveform(section.area_m2), 1).speeds(0, balance);
     for (std::size_t i = 0; i < links.count; ++i)
       balance[i] *= per_speed_[links.first - first_link_ + i] = source_for(links.first + i, -1 * section.normal);
-    const auto sum = static_cast<float>(std::accumulate(balance.begin(), balance.end(), 0.0));
+    const auto sum = static_cast<float>(team::sum(std::accumulate(balance.begin(), balance.end(), 0.0)));
     for (float& source : balance) source /= sum;
     inlets_.push_back({*inflow,
                        links,
@@ -65,8 +65,9 @@ void Inlets::set_speeds(double time_s, std::vector<float>& speeds) {
     const std::span own = std::span(speeds).subspan(first, inlet.links.count);
     inlet.profile.speeds(time_s, own);
     // The links sample the profile, so their sum is only close to the flow.
-    double missing = inlet.condition.flow.at(time_s) / cell_area_m2_;
+    double missing = team::leads() ? inlet.condition.flow.at(time_s) / cell_area_m2_ : 0;
     for (std::size_t i = 0; i < own.size(); ++i) missing -= own[i] *= per_speed_[first + i];
+    missing = team::sum(missing);
     for (std::size_t i = 0; i < own.size(); ++i) own[i] += static_cast<float>(missing) * inlet.balance[i];
   }
 }

@@ -46,10 +46,14 @@ struct WallFlow {
 
 struct FlowFrame {
   double time_s = 0;
-  HostArray<FlowCell> cells;  // in the canonical order; empty unless the observer wants them
+  HostArray<FlowCell> cells;  // this process's, in the canonical order; empty unless the observer wants them
   HostArray<WallFlow> wall;
 
-  void keep(auto& archive) { archive(time_s, cells, wall); }
+  void keep(auto& archive) {
+    archive(time_s);
+    archive.by_cell(cells);
+    archive(wall);
+  }
 };
 
 struct FlowMeans {

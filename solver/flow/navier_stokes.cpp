@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/arrays.hpp"
 #include "platform/errors.hpp"
 #include "solver/checkpoint/archive.hpp"
 #include "solver/flow/initial_states.hpp"
@@ -42,6 +43,12 @@ double interval_for(const FlowScales& scales) {
   return pair_s * std::clamp(scales.edge_cells / 8, 24, 128);
 }
 
+Int3 voxel_among_all(const Cells& cells, std::uint64_t cell) {
+  // A checkpoint may hold any bits above those that the cells need.
+  const std::uint64_t own = (cell & (std::bit_ceil(cells.total_count()) - 1)) - cells.count_before();
+  return team::most(own < cells.count() ? cells.voxel_at(static_cast<CellIndex>(own)) : Int3{});
+}
+
 // It starts and ends with no slope and no curvature.
 double smooth_step(double x) { return x >= 1 ? 1 : x * x * x * (10 + x * (6 * x - 15)); }
 
@@ -60,7 +67,7 @@ NavierStokes::NavierStokes(Backend& backend, const FlowRegion& region, const Flo
       outlets_(backend, region, setup, *boundary_, scales.period_s),
       gauges_(backend, region, setup, walls_),
       interval_s_(interval_for(scales)),
-      lead_in_(setup.initial || states.size() > 0 || boundary_->lattice.driven == 0
+      lead_in_(setup.initial || team::any(states.size() > 0) || team::all(boundary_->lattice.driven == 0)
                    ? 0
                    : std::llround(std::ceil(kLeadInSteps * scales.edge_cells * scales.time_step_s / interval_s_))),
       interval_(-lead_in_),
@@ -93,7 +100,10 @@ void NavierStokes::start(Buffer<CellState> states) {
   set_force(moment_after(0).time_s);
   gauges_.states().clear();
   if (setup_.initial) write_initial_states(region_, setup_, units_, dynamics_.viscosity(), gauges_.states());
-  if (states.size() > 0) gauges_.states() = std::move(states);
+  if (states.size() > 0) {
+    backend_.run(kernels::copy_words, region_.cells().count() * sizeof(CellState) / sizeof(u32), states.words(), 0,
+                 gauges_.states().words());
+  }
   lattice_->write_states(dynamics_, gauges_.states());
   outlets_.drive(moment_after(0), moment_after(pairs_), 2 * pairs_, units_);
   measure();
@@ -139,6 +149,7 @@ bool NavierStokes::advance(double limit_s) {
 }
 
 void NavierStokes::keep(Archive& archive) {
+  archive.set_cells(region_.cells().count());
   archive(interval_s_, lead_in_, interval_, pairs_, pairs_done_, steps_, shortenings_, steady_time_step_s_,
           last_shortening_, units_, dynamics_, sample_, health_, worst_, offset_pa_, expected_mass_, mass_error_,
           outlets_, gauges_);
@@ -169,7 +180,7 @@ void NavierStokes::measure() {
 void NavierStokes::return_lost_mass(int steps) {
   const double error = health_.mass - (expected_mass_ - outlets_.volume());
   const double growth = error - std::exchange(mass_error_, error);
-  dynamics_.mass_source -= (0.5 * growth + 0.1 * error) / steps / static_cast<double>(region_.cells().count());
+  dynamics_.mass_source -= (0.5 * growth + 0.1 * error) / steps / static_cast<double>(region_.cells().total_count());
 }
 
 void NavierStokes::shorten_if_needed(const LatticeHealth& before) {
@@ -204,7 +215,7 @@ void NavierStokes::shorten_if_needed(const LatticeHealth& before) {
 
 void NavierStokes::fail(const LatticeHealth& before) {
   const Vector3 place = region_.placement.position_m(to_vector(
-      region_.cells().voxel_at(std::isfinite(health_.peak_speed) ? health_.fastest_cell : before.fastest_cell)));
+      voxel_among_all(region_.cells(), std::isfinite(health_.peak_speed) ? health_.fastest_cell : before.fastest_cell)));
   const double speed_m_s =
       std::max(scales_.peak_speed_m_s, setup_.peak_lattice_speed * units_.length_m / steady_time_step_s_);
   const double viscosity_m2_s = scales_.viscosity_pa_s / setup_.density_kg_m3;

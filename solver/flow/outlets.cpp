@@ -1,6 +1,7 @@
 // The host's part of the outlets. kernels/flow/outlets.h has the device's.
 #include "solver/flow/outlets.hpp"
 
+#include "backends/device_halo.hpp"
 #include "solver/flow/windkessels.hpp"
 
 namespace pumice {
@@ -81,6 +82,7 @@ void Outlets::serve(BoundaryBuffers& lattice, const Walls& walls, double clock, 
   if (outlets_.empty()) return;
   backend_.run(kernels::serve_outlet_links, links_.size(), links_, on_device_, walls.by_direction, lattice.watched,
                lattice.sent, lattice.sources, flows_);
+  sum_over_team(flows_);
   backend_.run(kernels::control_outlets, 1, on_device_, outlets_.size(), flows_, clock, inflow);
 }
 

@@ -24,7 +24,7 @@ void RunningMeans::add() {
   sample_.time_s = now.time_s;
 }
 
-FlowMeans RunningMeans::fetch() const {
+FlowMeans RunningMeans::fetch() {
   FlowMeans means{from_s_, to_s_, sample_, fetch_frame(sums_, to_s_), HostArray<float>(sums_.wall_magnitude.size())};
   sums_.wall_magnitude.read(means.tawss_pa);
   return means;

@@ -18,7 +18,7 @@ class RunningMeans {
 
   [[nodiscard]] bool empty() const { return to_s_ == from_s_; }
   [[nodiscard]] const FlowSample& sample() const { return sample_; }
-  [[nodiscard]] FlowMeans fetch() const;
+  [[nodiscard]] FlowMeans fetch();
 
   void keep(auto& archive) { archive(sums_, sample_, from_s_, to_s_); }
 

@@ -76,6 +76,7 @@ void check_openings(const FlowRegion& region, const FlowSetup& setup) {
                                                                       : 2;
       held[region.domain.paths.of_node[region.cells().piece_at(region.cells().voxel_at(link.cell))]] |= kind;
     }
+    team::combine(held, team::Combine::bitwise_or);
     if (std::ranges::count(held, 1) + std::ranges::count(held, 4) > 0) {
       throw InputError(
           "Part of the fluid is cut off from the outlets, or from the inlets, that its flow needs. Use a finer spacing "
@@ -90,7 +91,7 @@ double wall_area_m2(const FlowRegion& region) {
   for (const CutLink& link : region.links) {
     if (!link.is_opening) area += 5.3 * weight_in(region.cells().linking().directions, link.direction);
   }
-  return area * std::pow(region.placement.voxel_size_m, 2);
+  return team::sum(area) * std::pow(region.placement.voxel_size_m, 2);
 }
 
 constexpr int kPhases = 256;
@@ -161,7 +162,7 @@ double imposed_speed(const FlowRegion& region, const FlowSetup& setup, const Flo
       speed = std::max(speed, length(setup.initial(region.placement.position_m(to_vector(voxel))).first));
     });
   }
-  return speed;
+  return team::most(speed);
 }
 
 }  // namespace
@@ -201,7 +202,7 @@ std::vector<double> expected_shares(const FlowRegion& region, const FlowSetup& s
 
 FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
     : edge_cells(std::ranges::max(region.cells().box())),
-      volume_m3(static_cast<double>(region.cells().count()) * std::pow(region.placement.voxel_size_m, 3)),
+      volume_m3(static_cast<double>(region.cells().total_count()) * std::pow(region.placement.voxel_size_m, 3)),
       depth_m(std::min(volume_m3 / wall_area_m2(region), edge_cells * region.placement.voxel_size_m / 2)),
       period_s(common_period(setup)) {
   check_openings(region, setup);
@@ -246,7 +247,7 @@ FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
       std::min(viscosity_pa_s, pumice::viscosity_pa_s(setup.rheology, 0.1 * peak_speed_m_s / depth_m));
   // A small body takes long to hold back much fluid.
   const double reach_m =
-      region.links.empty() ? depth_m : std::max(depth_m, volume_m3 / std::max(wall_area_m2(region), spacing * spacing));
+      team::all(region.links.empty()) ? depth_m : std::max(depth_m, volume_m3 / std::max(wall_area_m2(region), spacing * spacing));
   settling_time_s = std::max(10 * depth_m * reach_m * density / thinnest, 400 * edge_cells * time_step_s);
 }
 

@@ -40,6 +40,7 @@ Walls::Walls(Backend& backend, const FlowRegion& region, const FlowBoundary& bou
     if (!cut.is_opening && !is_diagonal(link.direction))
       areas_m2[cut.part] += cell_area_m2 * to_vector(kSteps[link.direction]);
   }
+  for (Vector3& area : areas_m2) area = team::sum(area);
   // The rim of a slanted opening is ragged on the lattice, and 100 mmHg on one cell would outweigh the flow's force.
   const bool has_extensions = !region.walls.empty() && region.walls.back() == "extensions";
   if (has_extensions) areas_m2.back() = {};

@@ -8,12 +8,13 @@
 #include <cstring>
 #include <iomanip>
 
+#include "platform/team.hpp"
 #include "solver/output/folder.hpp"
 
 namespace pumice {
 
 CsvFile::CsvFile(std::filesystem::path path, std::span<const std::string> headings)
-    : path_(std::move(path)), out_(path_, std::ios::binary) {
+    : path_(std::move(path)), out_(team::leads() ? path_ : "/dev/null", std::ios::binary) {
   for (const std::string& heading : headings) {
     if (&heading != headings.data()) out_ << ',';
     if (heading.find_first_of(",;\"\r\n") == std::string::npos) {

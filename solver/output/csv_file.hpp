@@ -9,6 +9,7 @@
 namespace pumice {
 
 // Failures are thrown as ResourceError.
+// Of several processes, only the leader writes it.
 class CsvFile {
  public:
   // A heading that holds a user's text must not begin with it, or a spreadsheet could take it for a formula.

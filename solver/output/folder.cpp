@@ -14,6 +14,7 @@
 #include <sstream>
 
 #include "platform/errors.hpp"
+#include "platform/team.hpp"
 #include "solver/output/interrupted.hpp"
 #include "solver/output/manifest.hpp"
 
@@ -114,7 +115,17 @@ void cannot_write(const fs::path& path, std::string_view cause) {
 }
 
 OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string>& names, Unfinished unfinished)
-    : folder_(folder), lock_(folder), staging_(folder / ".pumice-staging") {
+    : folder_(folder), staging_(folder / ".pumice-staging") {
+  if (team::leads()) prepare(names, unfinished);
+  team::wait_for_all();
+  if (!fs::is_directory(staged(""))) {
+    throw ResourceError(fmt::format("Not every machine sees {}. Name a folder on a shared file system with --output.",
+                                    folder.string()));
+  }
+}
+
+void OutputFolder::prepare(const std::vector<std::string>& names, Unfinished unfinished) {
+  lock_.emplace(folder_);
   take_back_half_commit();
   require_free(names);
   std::error_code error;
@@ -136,11 +147,11 @@ OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string
 
 OutputFolder::~OutputFolder() {
   std::error_code ignored;
-  if (!fs::exists(checkpoint(), ignored)) fs::remove_all(staging_, ignored);
+  if (lock_ && !fs::exists(checkpoint(), ignored)) fs::remove_all(staging_, ignored);
 }
 
 void OutputFolder::write(const std::string& name, std::string_view text) const {
-  write_file(staged(name), text, folder_ / name);
+  if (lock_) write_file(staged(name), text, folder_ / name);
 }
 
 std::optional<std::string> OutputFolder::notice() const {
@@ -149,6 +160,7 @@ std::optional<std::string> OutputFolder::notice() const {
 }
 
 std::vector<StagedFile> OutputFolder::staged_files() const {
+  team::wait_for_all();
   std::vector<StagedFile> files;
   for (const std::string& name : names_with_result_last(staged("")))
     files.emplace_back(name, fs::file_size(staged(name)));
@@ -161,9 +173,11 @@ std::optional<fs::path> OutputFolder::keep_only(const std::vector<StagedFile>& f
     if (std::error_code missing; fs::file_size(staged(name), missing) != size) return staged(name);
     wanted.insert(name);
   }
-  for (const std::string& name : names_with_result_last(staged(""))) {
+  team::wait_for_all();
+  for (const std::string& name : lock_ ? names_with_result_last(staged("")) : std::vector<std::string>{}) {
     if (!wanted.contains(name)) fs::remove(staged(name));
   }
+  team::wait_for_all();
   return std::nullopt;
 }
 
@@ -201,13 +215,23 @@ void OutputFolder::require_free(const std::vector<std::string>& names) const {
 
 void OutputFolder::commit_interruption(std::span<const std::pair<std::string, std::string>> texts) {
   const fs::path fresh = staging_ / "interruption";
-  fs::remove_all(fresh);
-  fs::create_directory(fresh);
-  for (const auto& [name, text] : texts) write_file(fresh / name, text, folder_ / name);
-  put_in_place(fresh, false);
+  if (lock_) {
+    fs::remove_all(fresh);
+    fs::create_directory(fresh);
+    for (const auto& [name, text] : texts) write_file(fresh / name, text, folder_ / name);
+  }
+  commit_as_leader(fresh, false);
 }
 
-std::optional<fs::path> OutputFolder::commit(bool overwrite) { return put_in_place(staged(""), overwrite); }
+std::optional<fs::path> OutputFolder::commit(bool overwrite) { return commit_as_leader(staged(""), overwrite); }
+
+// No process goes on to end the run, with or without an error, before the files are in place.
+std::optional<fs::path> OutputFolder::commit_as_leader(const fs::path& fresh, bool overwrite) {
+  team::wait_for_all();
+  std::optional<fs::path> earlier = lock_ ? put_in_place(fresh, overwrite) : std::nullopt;
+  team::wait_for_all();
+  return earlier;
+}
 
 // Even if the process is killed between two renames, the folder holds files of one run only, and its manifest.
 std::optional<fs::path> OutputFolder::put_in_place(const fs::path& fresh, bool overwrite) try {

@@ -27,6 +27,7 @@ enum class Unfinished : std::uint8_t { set_aside, resumed, dropped };
 
 using StagedFile = std::pair<std::string, std::uint64_t>;  // its name and size
 
+// Of several processes the leader keeps it, and the others only stage files of their own.
 class OutputFolder {
  public:
   // `names` are the files that the run may write, at most one folder down, with * for any text. Throws InputError if a
@@ -62,12 +63,14 @@ class OutputFolder {
   std::optional<std::filesystem::path> commit(bool overwrite);
 
  private:
+  void prepare(const std::vector<std::string>& names, Unfinished unfinished);
+  std::optional<std::filesystem::path> commit_as_leader(const std::filesystem::path& fresh, bool overwrite);
   void take_back_half_commit() const;
   std::optional<std::filesystem::path> put_in_place(const std::filesystem::path& fresh, bool overwrite);
   void require_free(const std::vector<std::string>& names) const;
 
   std::filesystem::path folder_;
-  FolderLock lock_;
+  std::optional<FolderLock> lock_;  // the leader's
   std::filesystem::path staging_;
   std::optional<std::filesystem::path> set_aside_;
 };

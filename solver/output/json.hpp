@@ -39,6 +39,7 @@ inline Json result_header(const char* study, Status status, const RunFacts& run,
       {"status", status_name(status)},
       {"backend", backend_name(run.device.backend)},
       {"device", run.device.name},
+      {"processes", run.processes > 1 ? Json(run.processes) : Json()},
       {"seconds", {{"read", read}, {"setup", setup}, {"solve", solve}, {"write", write}, {"total", total}}},
       {"memory", {{"peak_device_bytes", bytes(peak_device_bytes)}, {"peak_host_bytes", bytes(run.peak_host_bytes)}}}};
 }

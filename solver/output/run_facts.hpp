@@ -27,7 +27,8 @@ struct Seconds {
 struct RunFacts {
   DeviceInfo device{};
   Seconds seconds{};
-  std::size_t peak_host_bytes = 0;
+  int processes = 1;
+  std::size_t peak_host_bytes = 0;  // of the process that took most
   std::filesystem::path folder{};
   std::optional<std::filesystem::path> earlier_folder{};  // where an earlier run's results went
 };

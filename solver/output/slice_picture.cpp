@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "platform/team.hpp"
+
 namespace pumice {
 
 std::string slice_picture(const Mask& mask, Depth depth) {
@@ -19,7 +21,7 @@ std::string slice_picture(const Mask& mask, Depth depth) {
 
   const int first = depth == Depth::all ? 0 : size[normal] / 2;
   const int end = depth == Depth::all ? size[normal] : first + 1;
-  const auto is_fluid = [&](int column, int row) {
+  const auto has_fluid = [&](int column, int row) {
     Int3 voxel{};
     voxel[across] = (2 * column + 1) * size[across] / (2 * columns);
     voxel[down] = (2 * row + 1) * size[down] / (2 * rows);
@@ -28,6 +30,13 @@ std::string slice_picture(const Mask& mask, Depth depth) {
     }
     return false;
   };
+
+  std::vector<std::uint8_t> pixels;
+  for (int row = 0; row <= rows; ++row) {
+    for (int column = 0; column < columns; ++column) pixels.push_back(has_fluid(column, row) ? 1 : 0);
+  }
+  team::combine(pixels, team::Combine::most);
+  const auto is_fluid = [&](int column, int row) { return pixels[static_cast<std::size_t>(row) * columns + column] != 0; };
 
   std::string rule;
   for (int column = 0; column < columns; ++column) rule += "─";

@@ -3,7 +3,7 @@
 
 namespace pumice {
 
-// Does nothing unless a launcher has started several. It then also shares out the cores. Throws ResourceError if this
+// Does nothing unless a launcher has started several. It then shares out the cores, and silences all but the leader. Throws ResourceError if this
 // build has no MPI.
 void join_launched_processes();
 

@@ -71,7 +71,7 @@ void write_vti(const FieldSet& fields, PendingFile& file) {
     if (grid.on_cells) corner[axis] -= spacing[axis] / 2;
     if (!grid.on_cells) --cells[axis];
   }
-  vtk::write_xml(file, "ImageData", vtk::image_document(cells, corner, spacing, std::move(data)));
+  vtk::write_xml(file, "ImageData", vtk::image_document(cells, corner, spacing, std::move(data), fields.first));
 }
 
 void write_numpy(const FieldSet& fields, PendingFile& file) {

@@ -20,6 +20,7 @@ struct FieldSet {
   std::vector<NamedArray> arrays{};
   std::optional<VoxelArray> visible{};    // 0 in the solid, which VTK hides
   std::optional<VoxelArray> connected{};  // 0 where no flow was solved
+  Int3 first{};  // where its voxels begin, if it is a piece of a larger image with the grid's origin
 };
 
 // See operations.hpp. The spacing and the origin follow the voxels, and new voxels are solid if there is a solid.

@@ -1,11 +1,14 @@
 // Hands a case to its study, and keeps the folder and the clock of its run.
 #include "solver/run/run.hpp"
 
+#include <fmt/core.h>
+
 #include <ostream>
 
 #include "solver/output/interrupted.hpp"
 #include "solver/output/sheet.hpp"
 #include "solver/output/viewing.hpp"
+#include "solver/output/vtk/piece_set.hpp"
 #include "solver/run/run_checkpoints.hpp"
 #include "solver/run/study.hpp"
 
@@ -20,6 +23,28 @@ StudyCommands commands_of(Study study) {
 Unfinished fate_of_unfinished(const OutputOptions& output) {
   if (output.resuming == Resuming::now) return Unfinished::resumed;
   return output.overwrite ? Unfinished::dropped : Unfinished::set_aside;
+}
+
+// What several processes write in place of a file of fields.
+void add_piece_names(std::vector<std::string>& names) {
+  for (const std::string& name : std::vector(names)) {
+    const std::size_t ending = name.rfind(".vt");
+    if (ending == std::string::npos || name.ends_with(".vtp")) continue;
+    names.push_back(fmt::format("{}.p{}", name.substr(0, ending), name.substr(ending + 1)));
+    if (name.find('/') == std::string::npos) names.push_back(fmt::format("{}/{}_*.vt[iu]", kPiecesFolder, name.substr(0, ending)));
+  }
+}
+
+void require_one_case(const Case& input) {
+  const std::string own = input.resolved_yaml();
+  if (team::from_leader(own) == own) return;
+  throw InputError("The processes were started with different cases. To run each by itself, add --alone.");
+}
+
+void require_one_kind(const DeviceInfo& device) {
+  const int kind = 2 * static_cast<int>(device.backend) + (device.is_gpu ? 1 : 0);
+  if (team::least(kind) == team::most(kind)) return;
+  throw ResourceError("The processes have found different kinds of device. Name one that all have with --backend.");
 }
 
 }  // namespace
@@ -48,7 +73,11 @@ std::string new_case(Study study, const NewCaseOptions& options) { return comman
 Run::Run(const Case& input, const PendingBackend& backend, const OutputOptions& output, const RunObserver& observer,
          const RunSharing& sharing)
     : input_(&input), backend_(&backend), output_(&output), observer_(&observer), sharing_(&sharing) {
-  if (output.resuming != Resuming::never) identity_ = std::make_unique<CaseIdentity>(input, sharing.digest);
+  if (team::size() > 1) require_one_case(input);
+  if (output.resuming == Resuming::never) return;
+  // The leader speaks for the files.
+  const auto unread = [](const std::filesystem::path&) { return std::string(); };
+  identity_ = std::make_unique<CaseIdentity>(input, team::leads() ? sharing.digest : unread);
 }
 
 Run::~Run() = default;
@@ -65,10 +94,13 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
     queued_seconds_ = queued.seconds();
   }
   facts.device = device_of(backend());
+  require_one_kind(facts.device);
   facts.folder = output_->folder;
   if (facts.folder.empty()) facts.folder = std::filesystem::path(input_->file).replace_extension(".out");
+  facts.folder = team::from_leader(facts.folder);
   observer_->on_start(facts.device);
   file_names.insert(file_names.begin(), {kResultName, kCaseName, kReportName, kParaViewScriptName});
+  if (team::size() > 1) add_piece_names(file_names);
   const OutputFolder& folder = folder_.emplace(facts.folder, file_names, fate_of_unfinished(*output_));
   if (const auto notice = folder.notice()) observer_->on_notice(*notice);
   if (identity_) {
@@ -82,7 +114,8 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
 
 void Run::complete(RunFacts& facts) const {
   facts.seconds.total = clock_.seconds() - queued_seconds_;
-  facts.peak_host_bytes = peak_host_bytes();
+  facts.peak_host_bytes = team::most(peak_host_bytes());
+  facts.processes = team::size();
 }
 
 void Run::mark_if_interrupted() {
@@ -107,13 +140,15 @@ RunOutcome Run::commit(RunFacts& facts, Status status, std::string result, Repor
 }
 
 void check_memory(const DeviceInfo& device, std::size_t host_bytes, std::size_t device_bytes, std::ostream& sheet) {
-  std::string text = format_bytes(host_bytes) + " of " + format_bytes(available_host_bytes()) + " on the host";
+  const std::size_t free_bytes = team::own_share_of_host_bytes();
+  std::string text = format_bytes(host_bytes) + " of " + format_bytes(free_bytes) + " on the host";
   if (device_bytes > 0) {
     text += ", " + format_bytes(device_bytes) + " of " + format_bytes(device.memory_bytes) + " on the device";
   }
+  if (team::size() > 1) text += fmt::format(", for each of {} processes", team::size());
   sheet << labelled("Back end", describe(device)) << labelled("Memory", text);
   require_memory("The run", device_bytes, device.name, device.memory_bytes);
-  require_host_memory("The run", host_bytes);
+  require_memory("The run", host_bytes, "this machine", free_bytes);
 }
 
 }  // namespace pumice

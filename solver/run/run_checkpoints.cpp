@@ -35,7 +35,7 @@ RunCheckpoints::RunCheckpoints(Backend& backend, const Case& input, CaseIdentity
             [&identity, name](Archive& archive) {
               CaseValues values = identity.values();
               archive(values);
-              if (archive.is_loading()) identity.require_same_as(values, name);
+              if (archive.is_loading() && team::leads()) identity.require_same_as(values, name);
             }),
       files_(&store_, "files", [this](Archive& archive) {
         std::vector<StagedFile> files = folder_.staged_files();
@@ -48,20 +48,22 @@ RunCheckpoints::RunCheckpoints(Backend& backend, const Case& input, CaseIdentity
       }) {}
 
 void RunCheckpoints::prepare_to_drop() {
-  if (std::filesystem::exists(folder_.checkpoint())) flush(folder_.staged_files());
+  if (team::any(std::filesystem::exists(folder_.checkpoint()))) flush(folder_.staged_files());
 }
 
 void RunCheckpoints::flush(const std::vector<StagedFile>& files) {
   std::map<StagedFile, std::filesystem::file_time_type> times;
   std::set<std::filesystem::path> folders;
+  int error = 0;
   for (const StagedFile& file : files) {
     const std::filesystem::path path = folder_.staged(file.first);
     const auto time = times[file] = std::filesystem::last_write_time(path);
     if (const auto known = flushed_.find(file); known != flushed_.end() && known->second == time) continue;
-    flush_to_disk(path);
+    error = std::max(error, flush_to_disk(path));
     folders.insert(path.parent_path());
   }
-  for (const std::filesystem::path& path : folders) flush_to_disk(path);
+  for (const std::filesystem::path& path : folders) error = std::max(error, flush_to_disk(path));
+  require_written(folder_.staged(""), error);
   flushed_ = std::move(times);
 }
 

@@ -15,7 +15,9 @@ static_assert(forwards(kZ) == direction_of(0, 0, 1));
 class Differences {
  public:
   Differences(const FlowRegion& region, const float* velocity, std::size_t stride)
-      : cells_(region.cells()), periodic_(region.periodic), velocity_(velocity), stride_(stride) {}
+      : cells_(region.cells()), periodic_(region.periodic), velocity_(velocity), stride_(stride), of_ghosts_(cells_.held_count() - cells_.count()) {
+    cells_.cell_halo().fetch([&](CellIndex cell) { return Derivative{at(cell)[kX], at(cell)[kY], at(cell)[kZ]}; }, std::span(of_ghosts_));
+  }
 
   // For each cell of the piece, in order.
   template <Axis axis>
@@ -29,7 +31,7 @@ class Differences {
       const int arriving = bit - side * (kBrickEdge - 1) * kBitStride[axis];
       const Piece*& next = outside[side > 0 ? 1 : 0];
       if (next == nullptr || (next->voxels >> arriving & 1) == 0) {
-        next = &cells_.pieces()[cells_.piece_at(neighbour_of(voxel_of(piece.origin, bit), q, side))];
+        next = &cells_.held_pieces()[cells_.piece_at(neighbour_of(voxel_of(piece.origin, bit), q, side))];
       }
       return next->cell(arriving);
     };
@@ -42,9 +44,13 @@ class Differences {
   }
 
  private:
+  [[nodiscard]] const float* at(CellIndex cell) const {
+    return cell < cells_.count() ? velocity_ + cell * stride_ : of_ghosts_[cell - cells_.count()].data();
+  }
+
   Derivative difference(CellIndex to, CellIndex from, float factor) const {
-    const float* a = velocity_ + to * stride_;
-    const float* b = velocity_ + from * stride_;
+    const float* a = at(to);
+    const float* b = at(from);
     return {factor * (a[kX] - b[kX]), factor * (a[kY] - b[kY]), factor * (a[kZ] - b[kZ])};
   }
 
@@ -74,6 +80,7 @@ class Differences {
   Periodic periodic_;
   const float* velocity_;
   std::size_t stride_;
+  std::vector<std::array<float, 3>> of_ghosts_;
 };
 
 // Q = -trace(G G) / 2 for the velocity gradient G.

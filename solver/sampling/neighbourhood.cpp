@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "geometry/adjacency.hpp"
+#include "geometry/parts.hpp"
 
 namespace pumice {
 namespace {
@@ -58,6 +59,14 @@ inline Int3 Neighbourhood::voxel_at(const Int3& place) const {
 
 inline CellIndex Neighbourhood::cell_at(const Int3& place) const { return region_.cells().cell_at(voxel_at(place)); }
 
+bool Neighbourhood::is_own(Int3 voxel) const {
+  for (const Axis axis : kAxes) {
+    const int edge = region_.cells().box()[axis];
+    voxel[axis] = region_.periodic[axis] ? (voxel[axis] % edge + edge) % edge : std::clamp(voxel[axis], 0, edge - 1);
+  }
+  return region_.cells().parts()->owner(voxel) == team::rank();
+}
+
 void Neighbourhood::centre_on(const Vector3& position_m, const Vector3& inward) {
   Vector3 point = region_.placement.in_voxels(position_m);
   seed_.reset();
@@ -67,6 +76,7 @@ void Neighbourhood::centre_on(const Vector3& position_m, const Vector3& inward) 
     if (is_flat(axis)) point[axis] = inward_[axis] = 0;
   }
   home_ = rounded(point);
+  if (!is_own(home_)) return;
   point_ = point - to_vector(home_);
   seed_ = nearest_place();
   if (seed_ && dot(inward, inward) == 0) seed_ = past_thin_wall(*seed_);

@@ -25,7 +25,8 @@ class Neighbourhood {
   void centre_on(const Vector3& position_m, const Vector3& inward = {});
 
   // The cells within the radius that connect to the nearest one through faces, without leaving that ball or passing
-  // behind the boundary. There are none if the point is more than about a cell outside the fluid.
+  // behind the boundary. There are none if the point is more than about a cell outside the fluid, or in another
+  // process's part. Ghosts reach only as far as kGhostDepth.
   std::span<const Member> gather(double radius);
 
   // Whether that ball met a wall or an opening.
@@ -35,6 +36,7 @@ class Neighbourhood {
   // A place is a voxel counted from the one that holds the point, and is not wrapped.
   [[nodiscard]] Int3 voxel_at(const Int3& place) const;
   [[nodiscard]] CellIndex cell_at(const Int3& place) const;
+  [[nodiscard]] bool is_own(Int3 voxel) const;
   [[nodiscard]] bool is_flat(Axis axis) const { return region_.periodic[axis] && region_.cells().box()[axis] == 1; }
   [[nodiscard]] std::optional<Int3> nearest_place() const;
   [[nodiscard]] Int3 past_thin_wall(const Int3& place) const;

@@ -155,10 +155,10 @@ std::vector<Patch> patches_of(const Outline& outline, double edge) {
 }
 
 // The fit is only linear along the normal, since without an extension it extrapolates that way.
-void append_section(const Opening& section, double voxel_size_m, RowFitter& fitter, Terms& row) {
+// Adds each cell's share of the area to `sums`, and returns their total.
+double add_section(const Opening& section, double voxel_size_m, RowFitter fitter, std::map<CellIndex, double>& sums) {
   const Outline outline(section);
   const auto [first, second] = tangents(section.normal);
-  std::map<CellIndex, double> sums;
   double area = 0;
   Terms terms;
   for (const Patch& patch : patches_of(outline, voxel_size_m)) {
@@ -168,7 +168,7 @@ void append_section(const Opening& section, double voxel_size_m, RowFitter& fitt
     for (const Stencils::Term& term : terms) sums[term.cell] += patch.area * term.weight;
     if (!terms.empty()) area += patch.area;
   }
-  for (const auto& [cell, sum] : sums) row.push_back({cell, static_cast<float>(sum / area)});
+  return area;
 }
 
 }  // namespace
@@ -188,9 +188,21 @@ Stencils point_stencils(const FlowRegion& region, std::span<const Vector3> point
 }
 
 Stencils section_stencils(const FlowRegion& region) {
-  return build_rows(region, region.openings.size(), 1, [&](RowFitter& fitter, std::size_t i, Terms& terms) {
-    append_section(region.openings[i].section, region.placement.voxel_size_m, fitter, terms);
+  std::vector<std::map<CellIndex, double>> sums(region.openings.size());
+  std::vector<double> areas(sums.size());
+  parallel_for(sums.size(), 1, [&](std::size_t i) {
+    areas[i] = add_section(region.openings[i].section, region.placement.voxel_size_m, RowFitter(region), sums[i]);
   });
+  team::combine(areas, team::Combine::sum);
+  return build_rows(region, sums.size(), 1, [&](RowFitter& /*fitter*/, std::size_t i, Terms& terms) {
+    for (const auto& [cell, sum] : sums[i]) terms.push_back({cell, static_cast<float>(sum / areas[i])});
+  });
+}
+
+std::vector<u8> Stencils::found_rows() const {
+  std::vector<u8> found(size());
+  for (std::size_t row = 0; row < size(); ++row) found[row] = first[row] < first[row + 1] ? 1 : 0;
+  return team::most(std::move(found));
 }
 
 }  // namespace pumice

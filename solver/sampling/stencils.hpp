@@ -8,7 +8,7 @@
 namespace pumice {
 
 // Row i is the sum of weight * value[cell] over terms[first[i]] to before terms[first[i + 1]]. Its weights add up to 1,
-// unless no cell is near enough and it is empty.
+// unless no cell is near enough and it is empty. Of several processes each has some of the terms, which may be ghosts.
 struct Stencils {
   struct Term {
     CellIndex cell;
@@ -19,6 +19,9 @@ struct Stencils {
   HostArray<Term> terms;
 
   [[nodiscard]] std::size_t size() const { return first.size() - 1; }
+
+  // 1 for each row that any process has terms of.
+  [[nodiscard]] std::vector<u8> found_rows() const;
 };
 
 // The polynomial that is fitted to the cells near a point of a wall. Lengths are in cells.

@@ -6,7 +6,7 @@
 namespace pumice {
 
 CellLaplacian::CellLaplacian(Backend& backend, const Cells& cells, const Describe& describe)
-    : stencils(backend, cells.count()), sides(backend, stencils.size()), piece(backend, stencils.size()) {
+    : halo(backend, cells.cell_halo(), sizeof(float)), stencils(backend, cells.count()), sides(backend, stencils.size()), piece(backend, stencils.size()) {
   constexpr std::size_t kPiecesAtOnce = 65536;
   const std::span pieces = cells.pieces();
   HostArray<u32> starts(pieces.size() + 1);
@@ -38,7 +38,7 @@ CellLaplacian::CellLaplacian(Backend& backend, const Cells& cells, const Describ
 ConjugateGradients::ConjugateGradients(Backend& backend, const CellLaplacian& laplacian, Multigrid& multigrid)
     : backend_(backend), a_(laplacian), multigrid_(multigrid), cells_(a_.sides.size()) {
   for (Buffer<float>* vector : {&potential_, &residual_, &direction_, &scratch_, &correction_}) {
-    *vector = Buffer<float>(backend_, cells_);
+    *vector = Buffer<float>(backend_, a_.halo.held());
   }
 }
 
@@ -53,6 +53,7 @@ double ConjugateGradients::iterate() {
   const double before = std::exchange(product_, precondition());
   if (!(product_ > 0)) return 0;
   backend_.run(kernels::next_direction, cells_, correction_, before > 0 ? product_ / before : 0, direction_);
+  a_.halo.refresh(direction_);
   const double curvature =
       backend_.sum(kernels::diffusion_outflow, cells_, a_.stencils, a_.sides, direction_, scratch_)()[0];
   const double length = curvature > 0 ? product_ / curvature : 0;
@@ -69,9 +70,11 @@ void ConjugateGradients::advance(double length) {
 double ConjugateGradients::precondition() {
   // A flat contact has 1/6 of lattice weight for each face. The rest makes up for the stiffness of piecewise constants.
   constexpr float kCoarseFactor = 1.8F / 6;
+  a_.halo.refresh(correction_);
   backend_.run(kernels::diffusion_defect, cells_, a_.stencils, a_.sides, residual_, correction_, scratch_);
   backend_.run(kernels::sum_by_piece, a_.first_cell.size() - 1, a_.first_cell, scratch_, multigrid_.source());
   backend_.run(kernels::prolong, cells_, a_.piece, multigrid_.cycle(), kCoarseFactor, correction_, scratch_);
+  a_.halo.refresh(scratch_);
   return backend_.sum(kernels::diffusion_smooth, cells_, a_.stencils, a_.sides, residual_, scratch_, correction_)()[0];
 }
 

@@ -14,6 +14,7 @@ struct CellLaplacian {
 
   CellLaplacian(Backend& backend, const Cells& cells, const Describe& describe);
 
+  DeviceHalo halo;
   Buffer<kernels::Stencil> stencils;
   Buffer<u8> sides;
   Buffer<PieceIndex> piece;
@@ -33,7 +34,12 @@ class ConjugateGradients {
 
   // The residual times its preconditioned self, before the last iteration.
   [[nodiscard]] double residual_product() const { return product_; }
-  [[nodiscard]] const Buffer<float>& potential() const { return potential_; }
+
+  // With that of the ghosts.
+  [[nodiscard]] const Buffer<float>& potential() {
+    a_.halo.refresh(potential_);
+    return potential_;
+  }
 
  private:
   void advance(double length);

@@ -2,6 +2,7 @@
 #include "solver/steady/coarsening.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/arrays.hpp"
 #include "kernels/lattice.hpp"
@@ -38,7 +39,7 @@ Labels join_strongest_neighbours(const Graph& graph, Contrast contrast) {
     for (const Edge& edge : graph.row(node)) least = std::max(least, contrast == Contrast::high ? edge.weight / 8 : 0);
     Edge strongest{node, 0};
     for (const Edge& edge : graph.row(node)) {
-      if (edge.weight < least) continue;
+      if (edge.weight < least || edge.to >= graph.node_count()) continue;
       if (const float value = strength(edge); value > strongest.weight) strongest = {edge.to, value};
     }
     sets.join(node, strongest.to);
@@ -58,12 +59,12 @@ Graph finest_graph(const FlowDomain& domain, std::span<const IrregularLink> link
     if (negate || ends[0].piece == ends[1].piece) continue;
     const auto link_weight = static_cast<float>(weight(ends[0].direction));
     contacts.push_back({ends[0].piece, {ends[1].piece, link_weight}});
-    contacts.push_back({ends[1].piece, {ends[0].piece, link_weight}});
+    if (!domain.cells.is_ghost(ends[1].piece)) contacts.push_back({ends[1].piece, {ends[0].piece, link_weight}});
   }
   std::ranges::sort(contacts, {}, &Contact::from);
 
-  const std::span pieces = domain.cells.pieces();
-  Graph graph = build_graph(pieces.size(), [&](PieceIndex p, RowBuilder& row) {
+  const std::span pieces = domain.cells.held_pieces();
+  Graph graph = build_graph(domain.cells.pieces().size(), [&](PieceIndex p, RowBuilder& row) {
     for (const Edge& edge : domain.graph.row(p)) row.add_new(edge.to, edge.weight);
     if (face_voxels(domain.cells.box(), pieces[p]) == 0) return;
     for (const Contact& contact : std::ranges::equal_range(contacts, p, {}, &Contact::from)) {
@@ -71,7 +72,7 @@ Graph finest_graph(const FlowDomain& domain, std::span<const IrregularLink> link
     }
   });
   // Thin pieces empty into each other within a step, so they need less gain than their links suggest.
-  parallel_for(pieces.size(), kNodesPerTask, [&](std::size_t p) {
+  parallel_for(graph.node_count(), kNodesPerTask, [&](std::size_t p) {
     const auto inverse_volume = [&](std::size_t piece) { return 1 / static_cast<float>(pieces[piece].cell_count()); };
     for (std::uint32_t e = graph.first_edge[p]; e < graph.first_edge[p + 1]; ++e) {
       Edge& edge = graph.edges[e];
@@ -81,27 +82,32 @@ Graph finest_graph(const FlowDomain& domain, std::span<const IrregularLink> link
   return graph;
 }
 
-HostArray<float> anchors_of(std::size_t piece_count, std::span<const IrregularLink> links) {
-  HostArray<float> anchors(piece_count);
+HostArray<float> anchors_of(const Cells& cells, std::span<const IrregularLink> links) {
+  HostArray<float> anchors(cells.pieces().size());
   std::ranges::fill(anchors, 0);
   for (const auto& [ends, negate] : links) {
     if (!negate) continue;
     const auto anchor = static_cast<float>(2 * weight(ends[0].direction));
     anchors[ends[0].piece] += anchor;
-    if (ends[0].cell != ends[1].cell) anchors[ends[1].piece] += anchor;
+    if (ends[0].cell != ends[1].cell && !cells.is_ghost(ends[1].piece)) anchors[ends[1].piece] += anchor;
   }
   return anchors;
 }
 
-Coarsening coarsen(const Graph& fine, Contrast contrast) {
+Coarsening coarsen(const Graph& fine, const Halo& halo, Contrast contrast) {
   Labels groups = join_strongest_neighbours(fine, contrast);
   std::vector<std::uint32_t> size(groups.count);
   for (const std::uint32_t group : groups.of_node) ++size[group];
+  std::vector<bool> has_ghosts(groups.count);
+  for (const std::uint32_t node : halo.sent) {
+    const auto is_ghost = [&](const Edge& edge) { return edge.to >= halo.own; };
+    if (std::ranges::any_of(fine.row(node), is_ghost)) has_ghosts[groups.of_node[node]] = true;
+  }
 
-  Coarsening coarse{std::move(groups.of_node), {0}, {}, {}};
+  Coarsening coarse{std::move(groups.of_node), {0}, {}, {}, {}};
   std::vector<std::uint32_t> index(groups.count, NO_PARENT);
   for (std::size_t group = 0; group < groups.count; ++group) {
-    if (size[group] == 1) continue;
+    if (size[group] == 1 && !has_ghosts[group]) continue;
     index[group] = static_cast<std::uint32_t>(coarse.first_child.size() - 1);
     coarse.first_child.push_back(coarse.first_child.back() + size[group]);
   }
@@ -111,6 +117,9 @@ Coarsening coarsen(const Graph& fine, Contrast contrast) {
     const std::uint32_t parent = coarse.parent[node] = index[coarse.parent[node]];
     if (parent != NO_PARENT) coarse.children[next[parent]++] = node;
   }
+  static_assert(NO_PARENT == kNoGroup);
+  coarse.parent.resize(halo.held());
+  coarse.halo = grouped(halo, coarse.first_child.size() - 1, coarse.parent);
 
   coarse.graph = build_graph(coarse.first_child.size() - 1, [&](std::uint32_t node, RowBuilder& row) {
     for (std::uint32_t c = coarse.first_child[node]; c < coarse.first_child[node + 1]; ++c) {
@@ -120,6 +129,21 @@ Coarsening coarsen(const Graph& fine, Contrast contrast) {
     }
   });
   return coarse;
+}
+
+Graph whole_graph(const Graph& part, const Halo& halo) {
+  std::vector<std::uint32_t> in_whole(halo.held());
+  std::iota(in_whole.begin(), in_whole.end(), static_cast<std::uint32_t>(team::share_of(halo.own).first));
+  halo.refresh(in_whole);
+  std::vector<Edge> edges(part.edges.begin(), part.edges.end());
+  for (Edge& edge : edges) edge.to = in_whole[edge.to];
+  std::vector<std::uint32_t> lengths(halo.own);
+  for (std::size_t node = 0; node < halo.own; ++node) lengths[node] = static_cast<std::uint32_t>(part.row(node).size());
+  Graph whole;
+  for (const std::uint32_t length : team::joined(lengths)) whole.first_edge.push_back(whole.first_edge.back() + length);
+  edges = team::joined(edges);
+  whole.edges.assign(edges.begin(), edges.end());
+  return whole;
 }
 
 }  // namespace pumice

@@ -12,19 +12,23 @@ namespace pumice {
 Graph finest_graph(const FlowDomain& domain, std::span<const IrregularLink> links);
 
 // For each piece, the weight of its links that reverse the sign, and so hold the density at 0.
-HostArray<float> anchors_of(std::size_t piece_count, std::span<const IrregularLink> links);
+HostArray<float> anchors_of(const Cells& cells, std::span<const IrregularLink> links);
 
 struct Coarsening {
   HostArray<std::uint32_t> parent;  // NO_PARENT for a node with no neighbours, which smoothing solves
   HostArray<std::uint32_t> first_child;
   HostArray<std::uint32_t> children;
   Graph graph;
+  Halo halo;
 };
 
 // Whether the weights of a graph span many orders of magnitude.
 enum class Contrast : std::uint8_t { low, high };
 
-// Each node joins its strongest neighbour, which leaves about 3.3 times fewer. The weights of edges add up.
-Coarsening coarsen(const Graph& fine, Contrast contrast);
+// Each node joins its strongest own neighbour, which leaves about 3.3 times fewer. The weights of edges add up.
+Coarsening coarsen(const Graph& fine, const Halo& halo, Contrast contrast);
+
+// The rows of all processes.
+Graph whole_graph(const Graph& part, const Halo& halo);
 
 }  // namespace pumice

@@ -48,7 +48,7 @@ std::optional<PairEstimate> CreepingFlow::record_pair(std::size_t lattice_cells,
                                                       const Balance& balance, const std::array<double, 3>& other_flow) {
   steps_ += 2;
   const double bound =
-      1000 * static_cast<double>(problem_.cells().count()) * std::pow(dynamics_.relaxation_time * kForce, 2);
+      1000 * static_cast<double>(problem_.cells().total_count()) * std::pow(dynamics_.relaxation_time * kForce, 2);
   if (!(balance.size < bound) || !std::isfinite(sums.quadratic_form)) return std::nullopt;
   // Without a pair before it, a pair repeats the last estimate. The very first has only its own flow to go by.
   const std::optional<PairSums> last = std::exchange(before_, sums);

@@ -8,7 +8,7 @@
 namespace pumice {
 
 template <class Real>
-HostArray<Real> dense_inverse(const Graph& graph, std::span<const float> anchors, std::size_t row_length) {
+HostArray<Real> dense_inverse(const Graph& graph, std::span<const float> anchors, Rows rows, std::size_t row_length) {
   const auto nodes = static_cast<int>(graph.node_count());
   const Labels parts = connected_components(graph);
   std::vector<double> part_size(parts.count);
@@ -35,8 +35,9 @@ HostArray<Real> dense_inverse(const Graph& graph, std::span<const float> anchors
   lower.setFromTriplets(entries.begin(), entries.end());
   const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factors(lower);
 
-  HostArray<Real> inverse(nodes * row_length);
-  parallel_for(nodes, 16, [&](std::size_t row) {
+  HostArray<Real> inverse(rows.count * row_length);
+  parallel_for(rows.count, 16, [&](std::size_t index) {
+    const std::size_t row = rows.first + index;
     const std::uint32_t part = parts.of_node[row];
     const auto centred = [&](Eigen::VectorXd values) {
       if (!floating[part]) return values;
@@ -45,13 +46,13 @@ HostArray<Real> dense_inverse(const Graph& graph, std::span<const float> anchors
       return values;
     };
     const Eigen::VectorXd x = centred(factors.solve(centred(Eigen::VectorXd::Unit(nodes, static_cast<int>(row)))));
-    Real* const values = &inverse[row * row_length];
+    Real* const values = &inverse[index * row_length];
     std::fill(std::copy_n(x.data(), nodes, values), values + row_length, 0);
   });
   return inverse;
 }
 
-template HostArray<float> dense_inverse(const Graph&, std::span<const float>, std::size_t);
-template HostArray<double> dense_inverse(const Graph&, std::span<const float>, std::size_t);
+template HostArray<float> dense_inverse(const Graph&, std::span<const float>, Rows, std::size_t);
+template HostArray<double> dense_inverse(const Graph&, std::span<const float>, Rows, std::size_t);
 
 }  // namespace pumice

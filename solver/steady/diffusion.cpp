@@ -41,7 +41,7 @@ Diffusion measure_diffusion(FlowProblem& problem, double total_porosity, double 
   Backend& backend = problem.backend();
   const CellLaplacian a(backend, problem.cells(), std::bind_front(describe_cell, std::cref(problem)));
   ConjugateGradients solver(backend, a, problem.multigrid());
-  solver.start([&](Buffer<float>& source) { backend.run(kernels::diffusion_source, source.size(), a.sides, source); });
+  solver.start([&](Buffer<float>& source) { backend.run(kernels::diffusion_source, a.sides.size(), a.sides, source); });
   const auto measured_power = [&] {
     return backend.sum(kernels::diffusion_power, a.sides.size(), a.stencils, a.sides, problem.axis(),
                        solver.potential())()[0];

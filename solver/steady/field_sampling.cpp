@@ -35,12 +35,12 @@ void complete_pressure(const FlowProblem& problem, std::span<CellFlow<Real>> fie
   const Labels& paths = problem.domain().paths;
   std::vector<double> offset(paths.count);
   if (problem.boundaries() == Boundaries::periodic) {
-    std::vector<double> volume(paths.count);
+    const std::vector<double> volume = problem.domain().path_volumes();
     for (std::size_t p = 0; p < pieces.size(); ++p) {
       for (const auto& cell : field.subspan(pieces[p].first_cell, pieces[p].cell_count()))
         offset[paths.of_node[p]] += cell.pressure;
-      volume[paths.of_node[p]] += pieces[p].cell_count();
     }
+    team::combine(offset, team::Combine::sum);
     for (std::size_t path = 0; path < paths.count; ++path) offset[path] /= volume[path];
   }
   const Axis axis = problem.axis();
@@ -57,8 +57,9 @@ HostArray<CellFlow<Real>> read_field_as(const CreepingFlow& flow) {
   HostArray<CellFlow<Real>> field(flow.problem().cells().count());
   HostArray<CellIndex> cells;
   HostArray<CellMoments> moments;
-  const std::size_t at_once = std::max(field.size() / 16, kCellsPerTask);
-  for (std::size_t first = 0; first < field.size(); first += at_once) {
+  const std::size_t most = team::most(field.size());
+  const std::size_t at_once = std::max(most / 16, kCellsPerTask);
+  for (std::size_t first = 0, turns = divide_up(most, at_once); turns-- > 0; first += cells.size()) {
     cells.resize(std::min(at_once, field.size() - first));
     parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { cells[i] = static_cast<CellIndex>(first + i); });
     read_flow(flow, cells, moments, std::span(field).subspan(first));
@@ -96,22 +97,28 @@ double flux_error(const Cells& cells, const FlowField& field, Axis axis) {
       field);
   std::vector<double> flux(cells.box()[axis]);
   for (const auto& share : shares) std::ranges::transform(flux, share, flux.begin(), std::plus());
+  team::combine(flux, team::Combine::sum);
   const double mean = std::reduce(flux.begin(), flux.end()) / static_cast<double>(flux.size());
   const auto [least, most] = std::ranges::minmax(flux);
   return std::max(most - mean, mean - least) / std::abs(mean);
 }
 
-FieldSettling::FieldSettling(const Cells& cells)
-    : sample_(stratified_sample<CellIndex>(cells.count(), std::clamp<std::size_t>(cells.count() / 64, 8192, 32768),
-                                           std::mt19937(1))) {}
+FieldSettling::FieldSettling(const Cells& cells) {
+  const std::size_t total = cells.total_count();
+  for (const std::size_t cell :
+       stratified_sample<std::size_t>(total, std::clamp<std::size_t>(total / 64, 8192, 32768), std::mt19937(1))) {
+    if (cell - cells.count_before() < cells.count()) sample_.push_back(static_cast<CellIndex>(cell - cells.count_before()));
+  }
+}
 
 void FieldSettling::look(const CreepingFlow& flow) {
   // Changes are taken over this many looks, which is a sixth of the steps.
   constexpr std::size_t kSpan = 2;
   next_look_ = flow.steps() + std::max<std::int64_t>(2, flow.steps() / 11);
   HostArray<CellMoments> moments;
-  Snapshot& now = snapshots_.emplace_back(sample_.size());
-  read_flow(flow, sample_, moments, std::span(now));
+  Snapshot own(sample_.size());
+  read_flow(flow, sample_, moments, std::span(own));
+  snapshots_.push_back(team::joined(own));
   if (snapshots_.size() <= 2 * kSpan) return;
 
   const auto change = [&](const Snapshot& from, const Snapshot& to) {

@@ -26,6 +26,7 @@ Boundary interpolated_walls(const Cells& cells, std::span<const CutLink> cuts, B
     boundary.links[i] = {cut.cell, cut.behind, {share, static_cast<short>(-share)}, cut.direction, leaves_box(-1)};
   });
   std::erase_if(boundary.links, [](const BoundaryLink& link) { return link.shares.behind == 0; });
+  boundary.runs.resting = {boundary.links.size()};
   return boundary;
 }
 
@@ -64,8 +65,8 @@ Lattice& FlowProblem::lattice(Precision precision) {
 
 Multigrid& FlowProblem::multigrid() {
   const Stopwatch watch;
-  if (!multigrid_) multigrid_.emplace(backend_, finest_graph(domain_, links_), cells().count(), Contrast::low);
-  if (!std::exchange(multigrid_anchored_, true)) multigrid_->anchor(anchors_of(cells().pieces().size(), links_));
+  if (!multigrid_) multigrid_.emplace(backend_, finest_graph(domain_, links_), cells().piece_halo(), cells().total_count(), Contrast::low);
+  if (!std::exchange(multigrid_anchored_, true)) multigrid_->anchor(anchors_of(cells(), links_));
   setup_seconds_ += watch.seconds();
   return *multigrid_;
 }

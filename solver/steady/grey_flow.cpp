@@ -47,7 +47,7 @@ void GreyFlow::adapt_relaxation_time() {
   if (!std::has_single_bit(static_cast<std::uint64_t>(steps_))) return;
   const double permeability = std::max(0.0, std::min(estimate_.permeability, estimate_.flow[problem_.axis()]));
   const double porosity =
-      static_cast<double>(problem_.cells().count()) / static_cast<double>(voxel_count(problem_.cells().box()));
+      static_cast<double>(problem_.cells().total_count()) / static_cast<double>(voxel_count(problem_.cells().box()));
   const double lambda = suited_lambda(permeability / porosity);
   if (lambda > 1.5 * (dynamics_.relaxation_time - 0.5)) start(0.5 + lambda);
 }
@@ -62,9 +62,12 @@ void GreyFlow::start(std::optional<double> relaxation_time) {
   // The finite volumes answer at once at any relaxation time, so their weights undo the correction's strength.
   const double face_weight = kFaceWeight * correction_strength(dynamics_.relaxation_time) * seepage_.fluidity / 3;
   const HostArray<float> mobilities = mesh.mobilities(dynamics_.viscosity());
-  multigrid_.emplace(backend_, mesh.graph(mobilities, face_weight), problem_.cells().count(), Contrast::high);
+  multigrid_.emplace(backend_, mesh.graph(mobilities, face_weight), mesh.aggregate_halo, problem_.cells().total_count(), Contrast::high);
   multigrid_->anchor(mesh.anchors(mobilities, face_weight));
-  if (!mesh.groups.empty()) make_lattice(mesh);
+  if (mesh.lattice.cells.total_count() > 0) make_lattice(mesh);
+  halo_.emplace(backend_, mesh.node_halo, sizeof(double));
+  lattice_pieces_ = mesh.lattice.cells.pieces().size();
+  has_darcy_voxels_ = mesh.lattice.cells.total_count() < problem_.cells().total_count();
   const HostArray<double> density = bring_to_rest(mesh);
   describe_groups(mesh, density);
 
@@ -82,7 +85,7 @@ void GreyFlow::start(std::optional<double> relaxation_time) {
   }
 
   node_of_cell_ = std::move(mesh.node_of_cell);
-  lattice_cell_.resize(node_of_cell_.size());
+  lattice_cell_.resize(problem_.cells().count());
   parallel_for(problem_.cells().pieces().size(), 1024, [&](std::size_t p) {
     for_each_cell(problem_.cells().pieces()[p],
                   [&](CellIndex cell, const Int3& voxel) { lattice_cell_[cell] = mesh.lattice.cells.cell_at(voxel); });
@@ -94,6 +97,7 @@ void GreyFlow::make_lattice(const GreyMesh& mesh) {
       mesh.lattice,
       {.precision = options_.precision, .collision = Collision::brinkman_trt, .groups = mesh.group_of_cell});
   lattice_cell_count_ = mesh.lattice.cells.count();
+  lattice_total_count_ = mesh.lattice.cells.total_count();
   lattice_->connect(mesh.links);
 }
 
@@ -118,7 +122,7 @@ void GreyFlow::describe_groups(const GreyMesh& mesh, std::span<const double> mas
 // Returns the density of each node, which for a group is the sum over its cells.
 HostArray<double> GreyFlow::bring_to_rest(const GreyMesh& mesh) {
   constexpr std::size_t kPiecesAtOnce = 8192;
-  HostArray<double> density(mesh.stencils.size(), 0);
+  HostArray<double> density(mesh.resistance.size(), 0);
   if (lattice_) lattice_->fill(at_rest(0));
   const StillPores still(problem_.pores(), problem_.axis());
   if (still.empty()) return density;
@@ -153,6 +157,8 @@ std::optional<PairEstimate> GreyFlow::advance_two_steps() {
       lattice_ ? lattice_->advance_and_measure(dynamics_, media_, mass_) : [] { return PairSums{}; };
   const auto exchange =
       backend_.sum(kernels::read_groups, groups_.size(), mass_.values, mass_unit(), media_, groups_, density_);
+  const DeviceHalo& halo = halo_.value();
+  halo.refresh(density_);
   const auto darcy =
       backend_.sum(kernels::darcy_gain, nodes, stencils_, resistance_, seepage_, density_, node_gain_, corrected_);
 
@@ -163,19 +169,21 @@ std::optional<PairEstimate> GreyFlow::advance_two_steps() {
   const auto size = backend_.sum(kernels::update_added_density, correction_.size(), multigrid_->source(), solution,
                                  solution_before_, strength, correction_);
   backend_.run(kernels::darcy_correct, nodes, aggregate_, correction_, corrected_);
+  halo.refresh(corrected_);
   backend_.run(kernels::darcy_relax, nodes, stencils_, resistance_, seepage_, corrected_, aggregate_, correction_,
                groups_, 2 + 2 * dynamics_.relaxation_time, media_, density_);
+  halo.refresh(density_);
 
   const Axis axis = problem_.axis();
   const auto [power, along] = darcy();
   const PairSums sums = pair();
   const Balance balance{exchange()[0] + 12 * power, size()[0], strength};
-  const std::size_t crossing = problem_.boundaries() == Boundaries::periodic && nodes > groups_.size() ? nodes : 0;
+  const std::size_t crossing = problem_.boundaries() == Boundaries::periodic && has_darcy_voxels_ ? nodes : 0;
   const auto [next, last] =
       backend_.sum(kernels::darcy_cross_flow, crossing, stencils_, resistance_, seepage_, density_)();
   std::array<double, 3> flow{};
   flow[axis] = along, flow[(axis + 1) % 3] = next, flow[(axis + 2) % 3] = last;
-  std::optional<PairEstimate> estimate = record_pair(lattice_cell_count_, sums, balance, flow);
+  std::optional<PairEstimate> estimate = record_pair(lattice_total_count_, sums, balance, flow);
   if (estimate) estimate->rounding += kCoefficientRounding;
   return estimate;
 }
@@ -185,7 +193,10 @@ void GreyFlow::keep(Archive& archive) {
   archive(relaxation_time);
   if (relaxation_time != dynamics_.relaxation_time) start(relaxation_time);
   CreepingFlow::keep(archive);
-  archive(media_, mass_.values, groups_, density_, correction_, solution_before_, delayed_gain_);
+  archive.in_parts(media_, mass_.values, groups_);
+  archive.in_runs(density_, {groups_.size(), stencils_.size() - groups_.size()});
+  for (Buffer<float>* by_aggregate : {&correction_, &solution_before_, &delayed_gain_})
+    archive.in_runs(*by_aggregate, {lattice_pieces_, by_aggregate->size() - lattice_pieces_});
   if (lattice_) archive.lattice(*lattice_, lattice_cell_count_, kD3Q19, precision());
 }
 
@@ -204,7 +215,7 @@ void GreyFlow::read_mean_moments(std::span<const CellIndex> cells, std::span<Cel
     if (lattice_cell_[cell] != kNoCell) on_lattice.push_back(lattice_cell_[cell]);
   }
   HostArray<CellMoments> own(on_lattice.size());
-  if (!own.empty()) lattice_->read_mean_moments(on_lattice, own);
+  lattice_->read_mean_moments(on_lattice, own);
   for (std::size_t i = 0, next = 0; i < cells.size(); ++i) {
     if (lattice_cell_[cells[i]] == kNoCell) continue;
     moments[i].density = own[next].density;

@@ -28,7 +28,8 @@ float brinkman_stretch(double inverse_permeability) { return static_cast<float>(
 void remove_first_planes(Mask& mask, const Mask& voxels, Axis axis, int planes) {
   Int3 end = mask.size();
   end[axis] = planes;
-  parallel_for(end[kZ], 1, [&](int z) {
+  mask.for_each_plane([&](int z) {
+    if (z >= end[kZ]) return;
     for (int y = 0; y < end[kY]; ++y) {
       for (int x = 0; x < end[kX]; x += 64)
         mask.row(y, z)[x / 64] &= ~(voxels.row(y, z)[x / 64] & ~u64{0} >> std::max(0, x + 64 - end[kX]));
@@ -44,10 +45,11 @@ FlowDomain lattice_domain(const FlowProblem& problem) {
     const auto planes = static_cast<int>(std::lround(darcy_share(phase) * mask.size()[axis]));
     if (planes > 0) remove_first_planes(mask, phase.voxels, axis, planes);
   }
-  const Cells all(mask, Ordering::morton);
+  const Linking& linking = problem.cells().linking();
+  const Cells all = team::size() > 1 ? Cells(mask, problem.cells().parts(), linking) : Cells(mask, Ordering::morton, linking);
   HostArray<PieceIndex> kept;
-  for (PieceIndex p = 0; p < all.pieces().size(); ++p) {
-    const Piece& piece = all.pieces()[p];
+  for (PieceIndex p = 0; p < all.held_pieces().size(); ++p) {
+    const Piece& piece = all.held_pieces()[p];
     if ((problem.cells().brick(piece.origin).voxels & piece.voxels) != 0) kept.push_back(p);
   }
   Cells cells(all, kept);
@@ -65,22 +67,6 @@ float contact_resistance(const GreyMesh::Group& group, const kernels::Stencil& f
   return 0.75F * group.inverse_permeability - 2 * group.stretch;
 }
 
-// Calls body(voxels) for each face-connected part of the voxels of a brick.
-template <class Body>
-void for_each_part(VoxelBits voxels, const Body& body) {
-  while (voxels != 0) {
-    VoxelBits part = voxels & (~voxels + 1);
-    for (VoxelBits before = 0; std::exchange(before, part) != part;) {
-      for (const Axis axis : kAxes) {
-        const VoxelBits low = ~brick_layer(axis, kBrickEdge - 1);
-        part |= ((part & low) << kBitStride[axis] | (part >> kBitStride[axis] & low)) & voxels;
-      }
-    }
-    body(part);
-    voxels ^= part;
-  }
-}
-
 // Where the share of each item starts, and where the last ends.
 template <class CountOf>
 HostArray<u32> starts_of(std::size_t items, std::size_t first, const CountOf& count_of) {
@@ -94,7 +80,9 @@ HostArray<u32> starts_of(std::size_t items, std::size_t first, const CountOf& co
 class Builder {
  public:
   Builder(const FlowProblem& problem, GreyMesh& mesh)
-      : problem_(problem), cells_(problem.cells()), lattice_(mesh.lattice.cells), mesh_(mesh) {}
+      : problem_(problem), cells_(problem.cells()), lattice_(mesh.lattice.cells), mesh_(mesh) {
+    for (const GreyPhase& phase : problem.pores().grey()) in_phase_.emplace_back(phase.voxels, cells_);
+  }
 
   void build() {
     find_contacts();
@@ -116,19 +104,22 @@ class Builder {
 
     mesh_.groups.resize(first_darcy.front());
     mesh_.group_of_cell.resize(lattice_.count());
-    mesh_.node_of_cell.resize(cells_.count());
+    mesh_.node_of_cell.resize(cells_.held_count());
     mesh_.stencils.resize(first_darcy.back());
-    mesh_.resistance.resize(first_darcy.back());
-    mesh_.aggregate.resize(first_darcy.back());
+    mesh_.resistance.resize(first_darcy.back() + cells_.held_count() - cells_.count(), 0);
+    mesh_.aggregate.resize(mesh_.resistance.size());
     mesh_.first_node.resize(first_aggregate.back() + 1);
     mesh_.first_node.back() = first_darcy.back();
     parallel_for(pieces.size(), kPiecesPerTask, [&](PieceIndex p) { number_groups(p); });
     parallel_for(cells_.pieces().size(), kPiecesPerTask,
                  [&](std::size_t p) { number_darcy_voxels(p, first_aggregate[p], first_darcy[p]); });
+    number_ghosts();
     parallel_for(cells_.pieces().size(), kPiecesPerTask, [&](std::size_t p) {
       for_each_cell(cells_.pieces()[p], [&](CellIndex cell, const Int3& voxel) { join(cell, voxel); });
     });
+    mesh_.node_halo.refresh(mesh_.resistance);
     parallel_for(mesh_.groups.size(), kNodesPerTask, [&](std::size_t group) { let_slip(group); });
+    mesh_.node_halo.refresh(mesh_.resistance);
     estimate_pore_area();
   }
 
@@ -168,9 +159,10 @@ class Builder {
     };
     const Piece& piece = lattice_.pieces()[p];
     VoxelBits open = piece.voxels;
-    for (const GreyPhase& phase : problem_.pores().grey()) {
+    for (auto in_phase = in_phase_.begin(); const GreyPhase& phase : problem_.pores().grey()) {
+      const MaskAtCells& voxels_of = *in_phase++;
       if (darcy_share(phase) == 1) continue;
-      const VoxelBits voxels = open & brick_of(phase.voxels, piece.origin);
+      const VoxelBits voxels = open & voxels_of(piece);
       split(voxels, 1 / phase.permeability_voxel2);
       open ^= voxels;
     }
@@ -182,9 +174,10 @@ class Builder {
   void for_each_darcy_aggregate(std::size_t p, const Body& body) const {
     const Piece& piece = cells_.pieces()[p];
     const VoxelBits off_lattice = piece.voxels & ~lattice_.brick(piece.origin).voxels;
-    for (const GreyPhase& phase : problem_.pores().grey()) {
+    for (auto in_phase = in_phase_.begin(); const GreyPhase& phase : problem_.pores().grey()) {
+      const MaskAtCells& voxels_of = *in_phase++;
       if (darcy_share(phase) == 0) continue;
-      for_each_part(off_lattice & brick_of(phase.voxels, piece.origin),
+      for_each_connected(off_lattice & voxels_of(piece),
                     [&](VoxelBits part) { body(part, phase.permeability_voxel2); });
     }
   }
@@ -214,6 +207,19 @@ class Builder {
       });
       ++aggregate;
     });
+  }
+
+  void number_ghosts() {
+    Halo& halo = mesh_.node_halo = cells_.cell_halo();
+    halo.own = mesh_.stencils.size();
+    for (u32& cell : halo.sent) cell = mesh_.node_of_cell[cell];
+    std::iota(mesh_.node_of_cell.begin() + static_cast<std::ptrdiff_t>(cells_.count()), mesh_.node_of_cell.end(),
+              static_cast<u32>(halo.own));
+    mesh_.aggregate_halo = grouped(halo, mesh_.first_node.size() - 1, mesh_.aggregate);
+    for (const Piece& ghost : lattice_.held_pieces().subspan(lattice_.pieces().size())) {
+      const CellIndex cell = cells_.cell_at(voxel_of(ghost.origin, std::countr_zero(ghost.voxels)));
+      mesh_.aggregate_of_ghost.push_back(mesh_.aggregate[mesh_.node_of_cell[cell]]);
+    }
   }
 
   // Of a Darcy voxel: the thickness of a Brinkman layer, and the slip length.
@@ -252,19 +258,20 @@ class Builder {
 
   // As for a slit of the same surface, beside the mean drag.
   void estimate_pore_area() {
-    if (lattice_.count() == 0) return;
-    const auto volume = static_cast<double>(lattice_.count());
+    if (lattice_.total_count() == 0) return;
+    const auto volume = static_cast<double>(lattice_.total_count());
     double drag = 0;
     for (const GreyMesh::Group& group : mesh_.groups) drag += group.cells * group.inverse_permeability / volume;
-    const double surface = std::accumulate(walls_.begin(), walls_.end(), 0.0) / volume;
+    const double surface = team::sum(std::accumulate(walls_.begin(), walls_.end(), 0.0)) / volume;
     const double widest = std::ranges::max(cells_.box());
-    mesh_.pore_area = 1 / std::max(3 * surface * surface + drag, 12 / (widest * widest));
+    mesh_.pore_area = 1 / std::max(3 * surface * surface + team::sum(drag), 12 / (widest * widest));
   }
 
   const FlowProblem& problem_;
   const Cells& cells_;
   const Cells& lattice_;
   GreyMesh& mesh_;
+  std::vector<MaskAtCells> in_phase_;
   HostArray<VoxelBits> contacts_;  // by piece of the lattice: the cells that touch a Darcy voxel
   HostArray<u32> walls_;           // and its faces towards those or the solid
 };
@@ -293,12 +300,13 @@ GreyMesh::GreyMesh(const FlowProblem& problem)
 }
 
 HostArray<float> GreyMesh::mobilities(double viscosity) const {
-  HostArray<float> values(lattice.cells.pieces().size());
-  parallel_for(values.size(), kNodesPerTask, [&](std::size_t p) {
+  HostArray<float> values(lattice.cells.held_pieces().size());
+  parallel_for(lattice.cells.pieces().size(), kNodesPerTask, [&](std::size_t p) {
     const std::span own = std::span(groups).subspan(first_node[p], first_node[p + 1] - first_node[p]);
     const double friction = viscosity * std::ranges::min(own, {}, &Group::inverse_permeability).inverse_permeability;
     values[p] = static_cast<float>(1 / std::clamp(1.5 * friction, 1.0, 8.0));
   });
+  lattice.cells.piece_halo().refresh(values);
   return values;
 }
 
@@ -306,8 +314,10 @@ Graph GreyMesh::graph(std::span<const float> mobilities, double face_weight) con
   const Graph pieces = finest_graph(lattice, links);
   return build_graph(first_node.size() - 1, [&](u32 own, RowBuilder& row) {
     if (own < pieces.node_count()) {
-      for (const Edge& edge : pieces.row(own))
-        row.add_new(edge.to, edge.weight * std::max(mobilities[own], mobilities[edge.to]));
+      for (const auto [to, weight] : pieces.row(own)) {
+        row.add_new(lattice.cells.is_ghost(to) ? aggregate_of_ghost[to - pieces.node_count()] : to,
+                    weight * std::max(mobilities[own], mobilities[to]));
+      }
     }
     for_each_face(*this, own, [&](u32 other, float conductance) {
       if (other != END_NODE && aggregate[other] != own)
@@ -317,9 +327,10 @@ Graph GreyMesh::graph(std::span<const float> mobilities, double face_weight) con
 }
 
 HostArray<float> GreyMesh::anchors(std::span<const float> mobilities, double face_weight) const {
-  HostArray<float> anchors = anchors_of(first_node.size() - 1, links);
+  HostArray<float> anchors = anchors_of(lattice.cells, links);
+  anchors.resize(first_node.size() - 1, 0);
   parallel_for(anchors.size(), 8 * kPiecesPerTask, [&](std::size_t own) {
-    if (own < mobilities.size()) anchors[own] *= mobilities[own];
+    if (own < lattice.cells.pieces().size()) anchors[own] *= mobilities[own];
     for_each_face(*this, own, [&](u32 other, float conductance) {
       if (other == END_NODE) anchors[own] += static_cast<float>(face_weight * conductance);
     });

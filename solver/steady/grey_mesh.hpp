@@ -11,7 +11,8 @@ namespace pumice {
 double darcy_share(const GreyPhase& phase);
 
 // The nodes are the lattice's groups and then the Darcy voxels, both in the order of their aggregates. The aggregates
-// are the lattice's pieces, and then the connected Darcy voxels of one phase in each brick.
+// are the lattice's pieces, and then the connected Darcy voxels of one phase in each brick. Each ghost cell is a
+// ghost node.
 struct GreyMesh {
   explicit GreyMesh(const FlowProblem& problem);
 
@@ -21,7 +22,7 @@ struct GreyMesh {
     float stretch;               // of the even relaxation time less 1/2
   };
 
-  // For each piece of the lattice: 1, or less if drag holds back all its cells, as it does in a Darcy voxel.
+  // For each held piece of the lattice: 1, or less if drag holds back all its cells, as it does in a Darcy voxel.
   [[nodiscard]] HostArray<float> mobilities(double viscosity) const;
 
   // The aggregates, joined by the lattice's links times the mobility, and the faces' conductances times `face_weight`.
@@ -39,6 +40,9 @@ struct GreyMesh {
   HostArray<float> resistance;
   HostArray<u32> aggregate;   // these three by node
   HostArray<u32> first_node;  // of each aggregate, and one more
+  Halo node_halo;
+  Halo aggregate_halo;
+  std::vector<u32> aggregate_of_ghost;  // by ghost piece of the lattice
 };
 
 }  // namespace pumice

@@ -1,6 +1,7 @@
 // The leak's return. kernels/leaks.h has its steps.
 #include "solver/steady/leak_return.hpp"
 
+#include "backends/device_halo.hpp"
 #include "kernels/arrays.hpp"
 
 namespace pumice {
@@ -11,9 +12,7 @@ LeakReturn::LeakReturn(Backend& backend, const FlowDomain& domain)
       totals_(backend, domain.paths.count),
       returned_(backend, path_.size()),
       sum_(backend, path_.size()) {
-  std::vector<double> volume(domain.paths.count);
-  for (std::size_t p = 0; p < path_.size(); ++p)
-    volume[domain.paths.of_node[p]] += domain.cells.pieces()[p].cell_count();
+  const std::vector<double> volume = domain.path_volumes();
   path_volume_ = Buffer<float>(backend, std::vector<float>(volume.begin(), volume.end()));
   returned_.clear();
 }
@@ -23,6 +22,7 @@ void LeakReturn::take_mean(Buffer<float>& gain, const Buffer<float>& volume, dou
   totals_.clear();
   backend_.run(kernels::sum_gain_by_path, divide_up(path_.size(), kernels::kPiecesPerItem), gain, path_, path_.size(),
                total_unit, totals_);
+  sum_over_team(totals_);
   backend_.run(kernels::take_mean_gain, path_.size(), totals_, path_volume_, path_, total_unit, volume, gain,
                returned_);
 }

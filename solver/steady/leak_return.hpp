@@ -16,7 +16,7 @@ class LeakReturn {
   // What to add to each piece in the next pair, together with a correction.
   const Buffer<float>& with(const Buffer<float>& correction);
 
-  void keep(auto& archive) { archive(returned_); }
+  void keep(auto& archive) { archive.in_parts(returned_); }
 
  private:
   Backend& backend_;

@@ -1,7 +1,8 @@
 // Aggregation multigrid for the Laplacian of the graph of pieces, on the device.
 #include "solver/steady/multigrid.hpp"
 
-#include "solver/steady/dense_inverse.hpp"
+#include <limits>
+#include <numeric>
 
 namespace pumice {
 namespace {
@@ -14,36 +15,59 @@ bool is_solved_densely(std::size_t nodes, std::size_t depth, std::size_t cells) 
   return nodes <= 300 || (nodes <= 2000 && (nodes * nodes << depth) <= 6 * cells);
 }
 
+// A GPU takes no longer over a small level than over a message. And once the parts have little left to join by
+// themselves, only the whole can get coarser.
+bool is_worth_gathering(std::size_t nodes, std::size_t nodes_before, bool on_gpu) {
+  return (on_gpu && nodes <= 100'000) || nodes > nodes_before / 3 * 2;
+}
+
 u32 slices_of(std::size_t nodes) { return static_cast<u32>((nodes + kernels::kDenseSlice - 1) / kernels::kDenseSlice); }
 
 }  // namespace
 
-Multigrid::Level::Level(Backend& backend, const Graph& graph)
+Multigrid::Level::Level(Backend& backend, const Graph& graph, const Halo& ghosts)
     : nodes(graph.node_count()),
+      halo(backend, ghosts, sizeof(float)),
       first_edge(backend, graph.first_edge),
       edges(backend, std::span(reinterpret_cast<const kernels::WeightedEdge*>(graph.edges.data()), graph.edges.size())),
       anchor(backend, nodes),
       step(backend, nodes),
       source(backend, std::size_t{slices_of(nodes)} * kernels::kDenseSlice),
-      x(backend, nodes),
-      scratch(backend, nodes) {
+      x(backend, halo.held()),
+      scratch(backend, halo.held()) {
   static_assert(sizeof(Edge) == sizeof(kernels::WeightedEdge));
   source.clear();
   step.clear();
 }
 
-Multigrid::Multigrid(Backend& backend, Graph graph, std::size_t cells, Contrast contrast)
+Multigrid::Multigrid(Backend& backend, Graph graph, Halo halo, std::size_t cells, Contrast contrast)
     : backend_(backend), coarsest_(std::move(graph)) {
-  levels_.emplace_back(backend, coarsest_);
-  while (!is_solved_densely(coarsest_.node_count(), levels_.size() - 1, cells)) {
-    Coarsening coarse = coarsen(coarsest_, contrast);
+  levels_.emplace_back(backend, coarsest_, halo);
+  bool is_in_parts = team::size() > 1;
+  for (std::size_t depth = 0, before = std::numeric_limits<std::size_t>::max();; ++depth) {
+    const std::size_t nodes = is_in_parts ? team::sum(halo.own) : halo.own;
+    const bool is_last = is_solved_densely(nodes, depth, cells);
+    rows_ = {0, nodes};
+    if (is_in_parts && (is_last || is_worth_gathering(nodes, std::exchange(before, nodes), backend.device().is_gpu))) {
+      is_in_parts = false;
+      rows_ = {team::share_of(halo.own).first, halo.own};
+      std::vector<u32> in_whole(rows_.count);
+      std::iota(in_whole.begin(), in_whole.end(), static_cast<u32>(rows_.first));
+      levels_.back().parent = Buffer<u32>(backend, in_whole);
+      levels_.back().bytes_of_each = team::from_each(halo.own * sizeof(float));
+      coarsest_ = whole_graph(coarsest_, std::exchange(halo, {nodes}));
+      levels_.emplace_back(backend, coarsest_, halo);
+    }
+    if (is_last) break;
+    Coarsening coarse = coarsen(coarsest_, halo, contrast);
     coarsest_ = std::move(coarse.graph);
+    halo = std::move(coarse.halo);
     levels_.back().parent = Buffer<u32>(backend, coarse.parent);
-    Level& level = levels_.emplace_back(backend, coarsest_);
+    Level& level = levels_.emplace_back(backend, coarsest_, halo);
     level.first_child = Buffer<u32>(backend, coarse.first_child);
     level.children = Buffer<u32>(backend, coarse.children);
   }
-  const std::size_t parts = coarsest_.node_count() * slices_of(coarsest_.node_count());
+  const std::size_t parts = rows_.count * slices_of(coarsest_.node_count());
   if (contrast == Contrast::high) {
     precise_inverse_ = {{backend, parts * kernels::kDenseSlice}, {backend, parts}};
   } else {
@@ -51,67 +75,92 @@ Multigrid::Multigrid(Backend& backend, Graph graph, std::size_t cells, Contrast 
   }
 }
 
+void Multigrid::gather(const Level& level, const Buffer<float>& part, Buffer<float>& whole) {
+  const auto& bytes = level.bytes_of_each;
+  gathered_.resize(std::reduce(bytes.begin(), bytes.end()) / sizeof(float));
+  part.read(std::span(gathered_).subspan(std::reduce(bytes.begin(), bytes.begin() + team::rank()) / sizeof(float), level.nodes));
+  team::gather(gathered_.data(), bytes);
+  whole.write(gathered_);
+}
+
 void Multigrid::anchor(std::span<const float> finest_anchors) {
   levels_.front().anchor.write(finest_anchors);
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     Level& level = levels_[depth];
-    if (depth > 0) {
+    if (depth > 0 && levels_[depth - 1].is_gathered()) {
+      gather(levels_[depth - 1], levels_[depth - 1].anchor, level.anchor);
+    } else if (depth > 0) {
       backend_.run(kernels::restrict_and_smooth, level.nodes, level.first_child, level.children,
                    levels_[depth - 1].anchor, level.anchor, level.step, level.x);
     }
     backend_.run(kernels::jacobi_steps, level.nodes, level.first_edge, level.edges, level.anchor, level.step);
   }
   const Level& last = levels_.back();
-  if (last.nodes == 0) return;
+  if (rows_.count == 0) return;
   std::vector<float> anchors(last.nodes);
   last.anchor.read(anchors);
   if (precise_inverse_.matrix.size() > 0) {
-    precise_inverse_.matrix.write(dense_inverse<double>(coarsest_, anchors, last.source.size()));
+    precise_inverse_.matrix.write(dense_inverse<double>(coarsest_, anchors, rows_, last.source.size()));
   } else {
-    inverse_.matrix.write(dense_inverse<float>(coarsest_, anchors, last.source.size()));
+    inverse_.matrix.write(dense_inverse<float>(coarsest_, anchors, rows_, last.source.size()));
   }
 }
 
 const Buffer<float>& Multigrid::cycle() {
   Level& finest = levels_.front();
   backend_.run(kernels::smooth_from_zero, finest.nodes, finest.step, finest.source, finest.x);
-  finish_cycle(0);
+  solve(0, 1);
   return finest.x;
 }
 
-void Multigrid::smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoothed) {
+void Multigrid::smooth(Level& level, Buffer<float>& x, Buffer<float>& smoothed) {
+  level.halo.refresh(x);
   backend_.run(kernels::smooth, level.nodes, level.first_edge, level.edges, level.anchor, level.step, level.source, x,
                smoothed);
 }
 
-void Multigrid::finish_cycle(std::size_t depth) {
+void Multigrid::solve_densely(Buffer<float>& x) {
+  const Level& last = levels_.back();
+  const auto multiply = [&](auto& inverse, const auto& by_slices, const auto& add) {
+    const u32 slices = slices_of(last.nodes);
+    backend_.run(by_slices, inverse.parts.size(), inverse.matrix, slices, last.source, inverse.parts);
+    backend_.run(add, rows_.count, inverse.parts, slices, x);
+  };
+  if (precise_inverse_.matrix.size() > 0) {
+    multiply(precise_inverse_, kernels::multiply_precise_slices, kernels::add_precise_slices);
+  } else {
+    multiply(inverse_, kernels::multiply_slices, kernels::add_slices);
+  }
+}
+
+void Multigrid::solve(std::size_t depth, int cycles) {
   Level& level = levels_[depth];
-  if (depth + 1 == levels_.size()) {
-    const auto solve = [&](auto& inverse, const auto& multiply, const auto& add) {
-      const u32 slices = slices_of(level.nodes);
-      backend_.run(multiply, inverse.parts.size(), inverse.matrix, slices, level.source, inverse.parts);
-      backend_.run(add, level.nodes, inverse.parts, slices, level.x);
-    };
-    if (precise_inverse_.matrix.size() > 0) {
-      solve(precise_inverse_, kernels::multiply_precise_slices, kernels::add_precise_slices);
-    } else {
-      solve(inverse_, kernels::multiply_slices, kernels::add_slices);
-    }
+  if (level.is_gathered()) gather(level, level.source, levels_[depth + 1].source);
+  if (depth + (level.is_gathered() ? 2 : 1) == levels_.size()) {
+    solve_densely(level.x);
     return;
   }
-  Level& coarse = levels_[depth + 1];
-  backend_.run(kernels::find_residual, level.nodes, level.first_edge, level.edges, level.anchor, level.source, level.x,
-               level.scratch);
-  backend_.run(kernels::restrict_and_smooth, coarse.nodes, coarse.first_child, coarse.children, level.scratch,
-               coarse.source, coarse.step, coarse.x);
-  finish_cycle(depth + 1);
-  if (depth + 2 < levels_.size()) {
-    smooth(coarse, coarse.x, coarse.scratch);
-    std::swap(coarse.x, coarse.scratch);
-    finish_cycle(depth + 1);
+  Level& next = levels_[depth + 1];
+  if (level.is_gathered()) {
+    backend_.run(kernels::smooth_from_zero, next.nodes, next.step, next.source, next.x);
+    solve(depth + 1, cycles);
+    backend_.run(kernels::gather_words, level.nodes, level.parent, 1, next.x.words(), level.x.words());
+    return;
   }
-  backend_.run(kernels::prolong, level.nodes, level.parent, coarse.x, kOverCorrection, level.x, level.scratch);
-  smooth(level, level.scratch, level.x);
+  for (int cycle = 0; cycle < cycles; ++cycle) {
+    if (cycle > 0) {
+      smooth(level, level.x, level.scratch);
+      std::swap(level.x, level.scratch);
+    }
+    level.halo.refresh(level.x);
+    backend_.run(kernels::find_residual, level.nodes, level.first_edge, level.edges, level.anchor, level.source,
+                 level.x, level.scratch);
+    backend_.run(kernels::restrict_and_smooth, next.nodes, next.first_child, next.children, level.scratch, next.source,
+                 next.step, next.x);
+    solve(depth + 1, 2);
+    backend_.run(kernels::prolong, level.nodes, level.parent, next.x, kOverCorrection, level.x, level.scratch);
+    smooth(level, level.scratch, level.x);
+  }
 }
 
 }  // namespace pumice

@@ -1,18 +1,20 @@
-// Aggregation multigrid for the Laplacian of the graph of pieces, on the device.
+// Aggregation multigrid for the Laplacian of the graph of pieces, on the device. With several processes each
+// coarsens its own part, until a level is gathered and all go on with the whole.
 #pragma once
 
 #include <vector>
 
-#include "backends/backend.hpp"
+#include "backends/device_halo.hpp"
 #include "kernels/arrays.hpp"
 #include "solver/steady/coarsening.hpp"
+#include "solver/steady/dense_inverse.hpp"
 
 namespace pumice {
 
 class Multigrid {
  public:
-  // For a graph of the pieces of so many cells.
-  Multigrid(Backend& backend, Graph graph, std::size_t cells, Contrast contrast);
+  // For a graph of the pieces of so many cells in all.
+  Multigrid(Backend& backend, Graph graph, Halo halo, std::size_t cells, Contrast contrast);
 
   // By piece: the weight that holds its value at 0. Must be called before the first cycle.
   void anchor(std::span<const float> finest_anchors);
@@ -25,9 +27,14 @@ class Multigrid {
 
  private:
   struct Level {
-    Level(Backend& backend, const Graph& graph);
+    Level(Backend& backend, const Graph& graph, const Halo& ghosts);
+
+    // The next level is then the whole of this one.
+    [[nodiscard]] bool is_gathered() const { return !bytes_of_each.empty(); }
 
     std::size_t nodes;
+    DeviceHalo halo;
+    std::vector<std::size_t> bytes_of_each;
     Buffer<u32> first_edge;
     Buffer<kernels::WeightedEdge> edges;
     Buffer<float> anchor, step, source, x, scratch;
@@ -42,12 +49,16 @@ class Multigrid {
   };
 
   // Improves a level's x, which must have been smoothed once.
-  void finish_cycle(std::size_t depth);
-  void smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoothed);
+  void solve(std::size_t depth, int cycles);
+  void solve_densely(Buffer<float>& x);
+  void gather(const Level& level, const Buffer<float>& part, Buffer<float>& whole);
+  void smooth(Level& level, Buffer<float>& x, Buffer<float>& smoothed);
 
   Backend& backend_;
   std::vector<Level> levels_;
   Graph coarsest_;
+  Rows rows_{};  // of its inverse, that this process needs
+  std::vector<float> gathered_;
   DenseInverse<float> inverse_;           // of the coarsest level
   DenseInverse<double> precise_inverse_;  // in its place, for a high contrast
 };

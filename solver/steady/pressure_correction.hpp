@@ -30,7 +30,10 @@ class PressureCorrection {
   // After a pair of steps. `gain` is 1 unless that proved unstable.
   Balance update(double relaxation_time, double gain);
 
-  void keep(auto& archive) { archive(mass_.values, mass_before_, added_density_, density_before_, leaks_); }
+  void keep(auto& archive) {
+    archive.in_parts(mass_.values, mass_before_, added_density_, density_before_);
+    archive(leaks_);
+  }
 
  private:
   Backend& backend_;

@@ -18,6 +18,7 @@ struct Step {
   u32 from;
   u32 to;
   int rise;
+  auto operator<=>(const Step&) const = default;
 };
 
 // The last part, which has no pieces, stands for the low end face.
@@ -30,13 +31,17 @@ std::vector<Step> steps_between(const Labels& parts, std::span<const IrregularLi
                     -length * (negate ? std::max(ahead, 0) : ahead)};
     steps.insert(steps.end(), {step, {step.to, step.from, -step.rise}});
   }
-  std::ranges::sort(steps, {}, &Step::from);
+  std::ranges::sort(steps);
+  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  steps = team::joined(steps);
+  std::ranges::sort(steps);
   return steps;
 }
 
-// For each piece. Empty if any pore carries flow.
-std::vector<double> still_levels(const Cells& cells, std::span<const IrregularLink> links, Axis axis) {
-  const Labels parts = connected_pieces(cells);
+// For each piece. Absent if there are no pores, or if any carries flow.
+std::optional<std::vector<double>> still_levels(const Cells& cells, std::span<const IrregularLink> links, Axis axis) {
+  if (cells.total_count() == 0) return {};
+  const Labels parts = joined_across_parts(connected_pieces(cells), cells.piece_halo());
   const std::vector<Step> steps = steps_between(parts, links, axis, cells.box()[axis]);
   const auto end_face = static_cast<u32>(parts.count);
   std::vector<std::optional<i64>> level(end_face + 1);
@@ -66,6 +71,7 @@ std::vector<double> still_levels(const Cells& cells, std::span<const IrregularLi
     heights[pore[part]] += pieces[p].origin[axis] + kBrickEdge / 2 - level[part].value();
     ++counts[pore[part]];
   }
+  for (auto* sums : {&heights, &counts}) team::combine(*sums, team::Combine::sum);
   for (std::size_t p = 0; p < pieces.size(); ++p) {
     const u32 part = parts.of_node[p];
     const i64 middle = pore[part] == end_face ? 0 : heights[pore[part]] / counts[pore[part]];
@@ -86,7 +92,7 @@ StillPores::StillPores(const PoreSpace& pores, Axis axis) : axis_(axis) {
     loose.remove(phases[i]->voxels);
     const double next = i + 1 < phases.size() ? phases[i + 1]->permeability_voxel2 : 1;
     if (next < kLeastContrast * phases[i]->permeability_voxel2) continue;
-    const Cells& cells = cells_.emplace(loose, Ordering::morton);
+    const Cells& cells = cells_.emplace(loose, pores.cells().parts(), pores.cells().linking());
     levels_ = still_levels(
         cells, pores.boundaries() == Boundaries::periodic ? periodic_links(cells) : pressure_links(cells, axis), axis);
   }

@@ -13,18 +13,18 @@ class StillPores {
  public:
   StillPores(const PoreSpace& pores, Axis axis);
 
-  [[nodiscard]] bool empty() const { return levels_.empty(); }
+  [[nodiscard]] bool empty() const { return !levels_; }
 
   // How far a voxel lies along the axis from its pore's level: an end face if the pore reaches one, and otherwise its
   // middle. Under a force F, still fluid has 3 F times that as its density. It is 0 outside such pores.
   [[nodiscard]] double height(const Int3& voxel) const {
-    return !empty() && cells_->contains(voxel) ? voxel[axis_] + 0.5 - levels_[cells_->piece_at(voxel)] : 0;
+    return levels_ && cells_ && cells_->contains(voxel) ? voxel[axis_] + 0.5 - (*levels_)[cells_->piece_at(voxel)] : 0;
   }
 
  private:
   Axis axis_;
   std::optional<Cells> cells_;
-  std::vector<double> levels_;  // by piece
+  std::optional<std::vector<double>> levels_;  // by piece
 };
 
 }  // namespace pumice

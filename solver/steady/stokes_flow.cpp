@@ -21,7 +21,7 @@ std::optional<PairEstimate> StokesFlow::advance_two_steps() {
   const Pending<PairSums> pending =
       lattice_.advance_and_measure(dynamics_, correction_.added_density(), correction_.mass());
   const Balance balance = correction_.update(dynamics_.relaxation_time, gain_);
-  return record_pair(problem_.cells().count(), pending(), balance);
+  return record_pair(problem_.cells().total_count(), pending(), balance);
 }
 
 void StokesFlow::read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) const {
@@ -53,7 +53,7 @@ void StokesFlow::adapt_relaxation_time() {
   if (options_.relaxation_time || options_.collision == RelaxationModel::bgk) return;
   if (steps_ < 16 || !std::has_single_bit(static_cast<std::uint64_t>(steps_))) return;
   const Cells& cells = problem_.cells();
-  const double porosity = static_cast<double>(cells.count()) / static_cast<double>(voxel_count(cells.box()));
+  const double porosity = static_cast<double>(cells.total_count()) / static_cast<double>(voxel_count(cells.box()));
   const double pore_area = std::max(estimate_.permeability, 0.0) / porosity;
   // Without the correction the pressure must also cross the box, which it does faster in a thinner fluid.
   double lambda = suited_lambda(pore_area);

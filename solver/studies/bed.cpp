@@ -50,7 +50,10 @@ class BedStudy {
 
   std::vector<BedPoint> run() {
     const Kept kept(observer_.checkpoints, "bed",
-                    [&](Archive& archive) { archive(points_, solved_, creeping_, truth_, flows_, creeping_flows_); });
+                    [&](Archive& archive) {
+      archive.set_cells(span_.region().cells().count());
+      archive(points_, solved_, creeping_, truth_, flows_, creeping_flows_);
+    });
     while (points_.size() < options_.velocities_m_s.size()) {
       if (!solved_) {
         const BedTask task{.velocity_m_s = options_.velocities_m_s[points_.size()],
@@ -130,8 +133,7 @@ void check_bed_resolution(const PackedSpan& span, const BedOptions& options) {
 
 std::vector<BedPoint> measure_bed(Backend& backend, const PackedSpan& span, const BedOptions& options,
                                   const BedObserver& observer) {
-  require_memory("The flow", flow_device_bytes(span.region(), options.precision), backend.device().name,
-                 backend.free_bytes());
+  require_flow_memory(backend, span.region(), options.precision);
   return BedStudy(backend, span, options, observer).run();
 }
 

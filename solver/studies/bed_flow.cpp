@@ -120,7 +120,7 @@ class BedFlow {
  private:
   // The superficial velocity in a periodic box, and the gradient in a tube.
   std::pair<double, double> read_flow() {
-    const auto [velocity, density] = backend_.sum(kernels::sum_bed_flow, flow_.states().size(), flow_.states(),
+    const auto [velocity, density] = backend_.sum(kernels::sum_bed_flow, span_.region().cells().count(), flow_.states(),
                                                   span_.axis(), span_.is_in_tube(), weights_)();
     const LatticeUnits& units = flow_.units();
     return {velocity * units.speed() / static_cast<double>(voxel_count(span_.region().mask.size())),

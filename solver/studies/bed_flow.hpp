@@ -21,7 +21,10 @@ struct BedSolution {
   double time_step_s = 0;
   HostArray<FlowCell> cells;
 
-  void keep(auto& archive) { archive(point, time_step_s, cells); }
+  void keep(auto& archive) {
+    archive(point, time_step_s);
+    archive.by_cell(cells);
+  }
 };
 
 struct BedTask {
@@ -40,7 +43,10 @@ class BedFlows {
 
   BedSolution solve(const BedTask& task, const std::function<void(const BedPoint&)>& on_progress);
 
-  void keep(auto& archive) { archive(last_, states_); }
+  void keep(auto& archive) {
+    archive(last_);
+    archive.by_cell(states_);
+  }
 
  private:
   Backend& backend_;

@@ -19,7 +19,8 @@ class FlowStudy {
  public:
   FlowStudy(Backend& backend, const FlowRegion& region, const FlowSetup& setup, const FlowScales& scales,
             const FlowObserver& observer)
-      : setup_(setup),
+      : cells_(region.cells().total_count()),
+        setup_(setup),
         scales_(scales),
         observer_(observer),
         flow_(backend, region, setup, scales),
@@ -56,7 +57,7 @@ class FlowStudy {
     FlowResult result;
     result.converged = setup_.stop.until == Until::time ? flow_.has_reached(end_s_) : has_converged();
     result.progress = progress();
-    result.cell_updates = static_cast<double>(flow_.steps() - first_step) * static_cast<double>(flow_.states().size());
+    result.cell_updates = static_cast<double>(flow_.steps() - first_step) * static_cast<double>(cells_);
     if (!flow_.has_reached(0))
       result.notes.emplace_back(
           "The run met its limit of steps before time 0, while the flow was still being set in motion.");
@@ -140,6 +141,7 @@ class FlowStudy {
     error_before_ = error;
   }
 
+  std::size_t cells_;
   const FlowSetup& setup_;
   const FlowScales& scales_;
   const FlowObserver& observer_;
@@ -168,6 +170,11 @@ std::size_t flow_device_bytes(const FlowRegion& region, Precision precision) {
   return per_cell * region.cells().count() + 40 * region.links.size() + 800 * region.surface.points.size();
 }
 
+void require_flow_memory(const Backend& backend, const FlowRegion& region, Precision precision) {
+  require_memory("The flow", flow_device_bytes(region, precision), backend.device().name,
+                 backend.device().is_gpu ? backend.free_bytes() : team::own_share_of_host_bytes());
+}
+
 FlowPlan plan_flow(const FlowRegion& region, const FlowSetup& setup) {
   const FlowScales scales(region, setup);
   const LatticeUnits units{region.placement.voxel_size_m, scales.time_step_s, setup.density_kg_m3};
@@ -179,7 +186,7 @@ FlowResult simulate_flow(Backend& backend, const FlowRegion& region, const FlowS
                          const FlowObserver& observer) {
   Stopwatch clock;
   const FlowScales scales(region, setup);
-  require_memory("The flow", flow_device_bytes(region, setup.precision), backend.device().name, backend.free_bytes());
+  require_flow_memory(backend, region, setup.precision);
   backend.reset_peak();
   FlowStudy study(backend, region, setup, scales, observer);
   const double setup_seconds = clock.lap();

@@ -56,7 +56,9 @@ struct FlowResult {
   }
 };
 
+// In this process.
 std::size_t flow_device_bytes(const FlowRegion& region, Precision precision);
+void require_flow_memory(const Backend& backend, const FlowRegion& region, Precision precision);
 
 // Both throw InputError for conditions that contradict each other or the region.
 FlowPlan plan_flow(const FlowRegion& region, const FlowSetup& setup);

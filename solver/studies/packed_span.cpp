@@ -20,6 +20,7 @@ std::vector<double> PackedSpan::ring_means(const Value& value_of_cell) const {
       if (voxel[axis_] >= layers_[0] && voxel[axis_] < layers_[1]) means.at(ring_of(voxel)) += value_of_cell(cell);
     });
   }
+  team::combine(means, team::Combine::sum);
   for (std::size_t ring = 0; ring < means.size(); ++ring) means[ring] /= ring_voxels_[ring];
   return means;
 }
@@ -29,7 +30,7 @@ PackedSpan::PackedSpan(const FlowRegion& region, const BedShape& bed, Axis axis)
       axis_(axis),
       diameter_m_(bed.sauter_diameter_m),
       layers_{0, region.mask.size()[axis]},
-      porosity_(static_cast<double>(region.cells().count()) / static_cast<double>(voxel_count(region.mask.size()))) {
+      porosity_(static_cast<double>(region.cells().total_count()) / static_cast<double>(voxel_count(region.mask.size()))) {
   if (!bed.tube) return;
   const double spacing_m = region.placement.voxel_size_m;
   const auto [start_m, end_m] = bed.tube->packed_m;
@@ -86,6 +87,7 @@ HostArray<float> PackedSpan::gradient_weights() const {
   for (const Piece& piece : cells.pieces()) {
     for_each_cell(piece, [&](CellIndex, const Int3& voxel) { ++cells_in_layer[voxel[axis_]]; });
   }
+  team::combine(cells_in_layer, team::Combine::sum);
   HostArray<float> weights(cells.count());
   for (const Piece& piece : cells.pieces()) {
     for_each_cell(piece, [&](CellIndex cell, const Int3& voxel) {

@@ -3,6 +3,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "geometry/parts.hpp"
 #include "geometry/plug.hpp"
 #include "geometry/surface.hpp"
 #include "platform/errors.hpp"
@@ -20,6 +21,10 @@ void check_options(const PoreSpace& pores, const PermeabilityOptions& options) {
   if (!pores.grey().empty() &&
       (options.formation_factor || !options.solver.accelerate || options.solver.collision != RelaxationModel::trt)) {
     throw InputError("Grey voxels need the accelerated method with TRT, and have no formation factor.");
+  }
+  // Their lattice follows the Morton curve, which the parts must share.
+  if (!pores.grey().empty() && team::size() > 1 && pores.cells().parts()->curve().ordering() != Ordering::morton) {
+    throw InputError("Grey voxels on several processes need the Morton order. Leave out solver.ordering.");
   }
   if (pores.boundaries() == Boundaries::periodic && pores.grey().empty() &&
       pores.fluid_count() == voxel_count(pores.mask().size())) {
@@ -68,12 +73,13 @@ class Study {
         share_of_box_(options.outside ? 1 - static_cast<double>(options.outside->fluid_count()) / voxels_ : 1),
         goal_{options.tolerance, pores.boundaries() == Boundaries::periodic && options.axes.size() == kAxes.size(),
               static_cast<bool>(observer.on_field)},
-        free_bytes_{backend.free_bytes(), available_host_bytes()} {}
+        free_bytes_{backend.free_bytes(), team::own_share_of_host_bytes()} {}
 
   PermeabilityResult run() {
     const MemoryEstimate needed = estimate_memory(backend_.device(), pores_, options_, goal_.field);
     require_memory("The sample", needed.device_bytes, backend_.device().name, free_bytes_.device_bytes);
-    require_memory("The sample", needed.host_bytes, "this machine", free_bytes_.host_bytes);
+    require_memory("The sample", needed.host_bytes, team::size() > 1 ? "a process's share of this machine" : "this machine",
+                   free_bytes_.host_bytes);
     backend_.reset_peak();
 
     const Stopwatch watch;
@@ -141,7 +147,7 @@ class Study {
     result.converged = steady.converged;
     result.iteration_error = steady.error;
     result.steps = steady.steps;
-    result.cells = problem.cells().count();
+    result.cells = problem.cells().total_count();
     result.precision = steady.flow->precision();
     result.relaxation_time = steady.flow->dynamics().relaxation_time;
     // Neither has a meaning where the pores that carry the flow are not resolved.
@@ -177,7 +183,7 @@ class Study {
     PermeabilityOptions doubled = options_;
     doubled.solver.precision = Precision::float64;
     const MemoryEstimate needed = estimate_memory(backend_.device(), pores_, doubled, goal_.field);
-    return needed.device_bytes <= free_bytes_.device_bytes && needed.host_bytes <= free_bytes_.host_bytes;
+    return team::all(needed.device_bytes <= free_bytes_.device_bytes && needed.host_bytes <= free_bytes_.host_bytes);
   }
 
   Backend& backend_;

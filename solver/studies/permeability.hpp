@@ -94,7 +94,7 @@ struct MemoryEstimate {
   std::size_t host_bytes;
 };
 
-// What measure_permeability will take.
+// What measure_permeability will take in each process.
 MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores, const PermeabilityOptions& options,
                                bool with_fields);
 

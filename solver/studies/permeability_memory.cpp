@@ -31,7 +31,8 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
   for (const Axis axis : options.axes) cells = std::max(cells, static_cast<double>(pores.connected_count(axis)));
   if (cells == 0) return {0, 0};
   const double share = cells / static_cast<double>(pores.fluid_count());
-  const double pieces = share * static_cast<double>(pores.piece_count());
+  cells /= team::size();
+  const double pieces = share * static_cast<double>(pores.cells().held_pieces().size());
   const double graph = (4 + 12 * sizeof(Edge)) * pieces;  // a piece has 9 neighbours in a rock, and 18 in the open
   const double links = 2.5 * face_cells(pores, cells);
   const bool on_cpu = device.backend == BackendKind::cpu;
@@ -52,7 +53,7 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
   const double multigrid = options.solver.accelerate || options.formation_factor ? 1.5 * (graph + 32 * pieces) : 0;
   const double solver = std::max(lattice, diffusion) + multigrid + 36 * pieces;
 
-  const double domain = static_cast<double>(voxel_count(pores.mask().size())) / 64 * sizeof(Brick) + graph +
+  const double domain = static_cast<double>(voxel_count(pores.mask().size())) / team::size() / 64 * sizeof(Brick) + graph +
                         (sizeof(Piece) + 4) * pieces + sizeof(IrregularLink) * links;
   const double cell_flow = precision == Precision::float64 ? sizeof(CellFlow<double>) : sizeof(CellFlow<float>);
   // The multigrid's graphs are gone before the field is read.

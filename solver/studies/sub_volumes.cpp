@@ -100,9 +100,9 @@ SubVolumeSeries measure_sub_volumes(Backend& backend, const PoreSpace& whole, co
   std::vector<std::vector<SubVolume>> solved(plan.size());
   const Kept kept(checkpoints, "sub-volumes", [&](Archive& archive) { archive(solved); });
   for (const Blocks& blocks : plan) {
-    // The next cube's pores are sorted and connected while this one is solved.
+    // The next cube's pores are sorted and connected while this one is solved, unless that involves other processes.
     const auto prepare = [&](std::size_t cube) {
-      return std::async(std::launch::async,
+      return std::async(team::size() == 1 ? std::launch::async : std::launch::deferred,
                         [&, cube] { return pores_of_cube(whole, blocks.corners[cube], blocks.edge); });
     };
     std::vector<SubVolume>& each = solved.at(sizes.size());

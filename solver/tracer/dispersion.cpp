@@ -22,15 +22,18 @@ std::vector<double> part_velocities(const FaceFlow& flow, Axis axis) {
     velocities[flow.parts.of_node[cell]] += flow.outflow(cell, 2 * axis);
     ++volumes[flow.parts.of_node[cell]];
   }
+  for (auto* sums : {&velocities, &volumes}) team::combine(*sums, team::Combine::sum);
   std::ranges::transform(velocities, volumes, velocities.begin(), std::divides());
   return velocities;
 }
 
 // What a pipe of the pores' hydraulic diameter needs to mix across.
 double least_mixing_time_s(const FaceFlow& flow, const TracerSetup& setup) {
-  double wall_faces = 1;
-  for (std::size_t i = 0; i < flow.neighbours.size(); ++i) wall_faces += flow.neighbours[i] == i % flow.cells ? 1 : 0;
-  const double diameter_m = 4 * flow.volume / wall_faces * flow.spacing_m;
+  double wall_faces = 0;
+  for (std::size_t cell = 0; cell < flow.cells; ++cell) {
+    for (int face = 0; face < FaceFlow::kFaces; ++face) wall_faces += flow.neighbour(cell, face) == cell ? 1 : 0;
+  }
+  const double diameter_m = 4 * flow.volume / (1 + team::sum(wall_faces)) * flow.spacing_m;
   return 0.05 * diameter_m * diameter_m / setup.diffusivity_m2_s;
 }
 
@@ -64,6 +67,7 @@ Dispersion measure_dispersion(Backend& backend, const FaceFlow& flow, Axis axis,
     drifts[cell] = static_cast<float>(velocity * progress.time_step_s);
     result.mean_velocity_m_s += velocity * flow.spacing_m / flow.volume;
   }
+  result.mean_velocity_m_s = team::sum(result.mean_velocity_m_s);
   if (result.mean_velocity_m_s == 0) {
     throw InputError("No fluid passes from cell to cell along the axis. The box must be at least 2 cells long.");
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "geometry/adjacency.hpp"
 #include "geometry/surface.hpp"
@@ -43,23 +44,38 @@ struct OpenFace {
   double flow;  // the way that the opening's flow goes
 };
 
-float wall_area_of(const Layout& layout, const Int3& voxel, int face) {
+// Those that the walls of this process's cells depend on.
+std::vector<int> planes_near(const Cells& cells) {
+  std::set<int> layers;
+  for (const Piece& piece : cells.pieces()) layers.insert(piece.origin[kZ]);
+  std::set<int> planes;
+  for (const int z : layers) {
+    for (const int plane : planes_around({z, z + kBrickEdge}, kWallAreaReach + 1, cells.box()[kZ], true)) planes.insert(plane);
+  }
+  return {planes.begin(), planes.end()};
+}
+
+float wall_area_of(const Layout& layout, const Mask& mask, const Int3& voxel, int face) {
   const auto axis = static_cast<Axis>(face / 2);
   const Int3 before = face % 2 == 0 ? voxel : periodic_neighbour(voxel, face + 1, layout.mask.size(), layout.periodic);
   const Boundaries boundaries =
       layout.periodic == Periodic{true, true, true} ? Boundaries::periodic : Boundaries::sealed;
-  return before[axis] < 0 ? 1 : static_cast<float>(wall_face_area(layout.mask, boundaries, before, axis));
+  return before[axis] < 0 ? 1 : static_cast<float>(wall_face_area(mask, boundaries, before, axis));
 }
 
 // Fills in the neighbours, a first guess of the flows, and the walls.
 std::vector<OpenFace> connect_faces(const Layout& layout, bool with_walls, FaceFlow& flow) {
   const Cells& cells = layout.domain.cells;
-  const std::size_t tasks = cells.pieces().size() / kPiecesPerTask + 1;
+  const MaskPlanes mask(layout.mask, with_walls && layout.mask.is_split() ? planes_near(cells) : std::vector<int>{});
+  std::vector<Vector3> of_ghosts(flow.halo.ghosts());
+  flow.halo.fetch(layout.velocity, std::span(of_ghosts));
+  const auto velocity_at = [&](CellIndex cell) { return cell < flow.cells ? layout.velocity(cell) : of_ghosts[cell - flow.cells]; };
+  const std::size_t tasks = cells.held_pieces().size() / kPiecesPerTask + 1;
   std::vector<std::vector<OpenFace>> open(tasks);
   std::vector<std::vector<FaceFlow::Wall>> walls(tasks);
-  parallel_for(cells.pieces().size(), kPiecesPerTask, [&](std::size_t p) {
-    for_each_cell(cells.pieces()[p], [&](CellIndex cell, const Int3& voxel) {
-      const Vector3 velocity = layout.velocity(cell);
+  parallel_for(cells.held_pieces().size(), kPiecesPerTask, [&](std::size_t p) {
+    for_each_cell(cells.held_pieces()[p], [&](CellIndex cell, const Int3& voxel) {
+      const Vector3 velocity = velocity_at(cell);
       const bool cut_off = layout.is_cut_off(cell);
       for (int face = 0; face < FaceFlow::kFaces; ++face) {
         const int axis = face / 2;
@@ -67,15 +83,15 @@ std::vector<OpenFace> connect_faces(const Layout& layout, bool with_walls, FaceF
                                     ? cells.cell_at(periodic_neighbour(voxel, face + 1, cells.box(), layout.periodic))
                                     : kNoCell;
         const bool joined = !cut_off && other != kNoCell && !layout.is_cut_off(other);
-        flow.neighbours[face * flow.cells + cell] = joined ? other : cell;
+        flow.neighbours[face * flow.row + cell] = joined ? other : cell;
         if (face % 2 == 0) {
-          const double mean = joined && other != cell ? (velocity[axis] + layout.velocity(other)[axis]) / 2 : 0;
-          flow.flows[axis * flow.cells + cell] = static_cast<float>(mean / layout.spacing_m);
+          const double mean = joined && other != cell ? (velocity[axis] + velocity_at(other)[axis]) / 2 : 0;
+          flow.flows[axis * flow.row + cell] = static_cast<float>(mean / layout.spacing_m);
         }
-        if (joined || cut_off) continue;
+        if (joined || cut_off || cell >= flow.cells) continue;
         const EndFace end = layout.end_at(cell, voxel, face, other);
         if (end.kind == EndFace::Kind::wall && with_walls) {
-          walls[p / kPiecesPerTask].push_back({cell, wall_area_of(layout, voxel, face), end.distance});
+          walls[p / kPiecesPerTask].push_back({cell, wall_area_of(layout, *mask, voxel, face), end.distance});
         } else if (end.kind == EndFace::Kind::opening) {
           const bool along_axis = (face % 2 == 0) != (layout.opening_flows_m3_s[end.opening] > 0);
           const double speed = along_axis ? velocity[axis] : -velocity[axis];
@@ -84,6 +100,7 @@ std::vector<OpenFace> connect_faces(const Layout& layout, bool with_walls, FaceF
       }
     });
   });
+  flow.refresh();
   std::vector<OpenFace> all;
   for (const auto& list : open) all.insert(all.end(), list.begin(), list.end());
   for (const auto& list : walls) flow.walls.insert(flow.walls.end(), list.begin(), list.end());
@@ -91,17 +108,18 @@ std::vector<OpenFace> connect_faces(const Layout& layout, bool with_walls, FaceF
 }
 
 Labels connected_parts(const FaceFlow& flow) {
-  DisjointSets sets(flow.cells);
+  DisjointSets sets(flow.row);
   parallel_for(flow.cells, 16384, [&](std::size_t cell) {
     for (const Axis axis : kAxes) sets.join(static_cast<CellIndex>(cell), flow.neighbour(cell, 2 * axis));
   });
-  return std::move(sets).labels();
+  return joined_across_parts(std::move(sets).labels(), flow.halo);
 }
 
 // Each opening gets its own flow, and then each part's outlets get what enters it.
 void add_ports(const Layout& layout, std::span<const OpenFace> faces, FaceFlow& flow) {
   std::vector<double> totals(layout.opening_flows_m3_s.size());
   for (const OpenFace& face : faces) totals[face.opening] += face.flow;
+  team::combine(totals, team::Combine::sum);
   std::vector<double> entering(flow.parts.count);
   std::vector<double> leaving(flow.parts.count);
   for (const auto& [cell, opening, speed] : faces) {
@@ -110,14 +128,16 @@ void add_ports(const Layout& layout, std::span<const OpenFace> faces, FaceFlow& 
     (inflow > 0 ? flow.ports.back().inflow : flow.ports.back().outflow) += std::abs(inflow);
     (inflow > 0 ? entering : leaving)[flow.parts.of_node[cell]] += std::abs(inflow);
   }
+  for (auto* by_part : {&entering, &leaving}) team::combine(*by_part, team::Combine::sum);
   const auto is_crossed = [&](std::uint32_t part) { return entering[part] > 0 && leaving[part] > 0; };
   std::erase_if(flow.ports, [&](const FaceFlow::Port& port) { return !is_crossed(flow.parts.of_node[port.cell]); });
   for (FaceFlow::Port& port : flow.ports) {
     port.outflow *= entering[flow.parts.of_node[port.cell]] / leaving[flow.parts.of_node[port.cell]];
     flow.throughflow += port.inflow;
   }
-  flow.volume =
-      static_cast<double>(flow.ports.empty() ? flow.cells : std::ranges::count_if(flow.parts.of_node, is_crossed));
+  flow.throughflow = team::sum(flow.throughflow);
+  const std::span own = std::span(flow.parts.of_node).first(flow.cells);
+  flow.volume = team::sum(static_cast<double>(flow.throughflow == 0 ? flow.cells : std::ranges::count_if(own, is_crossed)));
 }
 
 // Faces miss some of the flow that passes the corners of a staircase. Ports make up for it, where there are any.
@@ -126,8 +146,10 @@ void restore_mean_velocity(const Layout& layout, FaceFlow& flow) {
   Vector3 of_faces{};
   for (CellIndex cell = 0; cell < flow.cells; ++cell) {
     of_cells += 1 / layout.spacing_m * layout.velocity(cell);
-    for (const Axis axis : kAxes) of_faces[axis] += flow.flows[axis * flow.cells + cell];
+    for (const Axis axis : kAxes) of_faces[axis] += flow.flows[axis * flow.row + cell];
   }
+  of_cells = team::sum(of_cells);
+  of_faces = team::sum(of_faces);
   for (const Axis axis : kAxes) {
     if (!layout.periodic[axis] || layout.mask.size()[axis] == 1) of_cells[axis] = 0;
   }
@@ -137,37 +159,53 @@ void restore_mean_velocity(const Layout& layout, FaceFlow& flow) {
 }
 
 FaceFlow build(Backend& backend, const Layout& layout, bool with_walls) {
-  FaceFlow flow{layout.domain.cells.count(), layout.spacing_m};
+  FaceFlow flow{layout.domain.cells.count(), layout.spacing_m, layout.domain.cells.cell_halo()};
   const std::size_t device_bytes = kDeviceBytesPerCell * flow.cells;
   require_memory("The tracer", device_bytes, backend.device().name, backend.free_bytes());
   require_host_memory("The tracer", kHostBytesPerCell * flow.cells + (backend.device().is_gpu ? 0 : device_bytes));
-  flow.neighbours.resize(FaceFlow::kFaces * flow.cells);
-  flow.flows.resize(kAxes.size() * flow.cells);
+  flow.neighbours.resize(FaceFlow::kFaces * flow.row);
+  flow.flows.resize(kAxes.size() * flow.row);
   const std::vector<OpenFace> open = connect_faces(layout, with_walls, flow);
   flow.parts = connected_parts(flow);
   add_ports(layout, open, flow);
   remove_divergence(backend, layout.domain, layout.periodic, flow);
-  if (flow.ports.empty()) restore_mean_velocity(layout, flow);
+  if (flow.throughflow == 0) restore_mean_velocity(layout, flow);
   return flow;
 }
 
 // For each cell, 1 + the opening in whose extension it lies, or 0.
 std::vector<std::uint16_t> extensions_of(const FlowRegion& region) {
   const Cells& cells = region.cells();
-  std::vector<std::uint16_t> extension(cells.count());
-  std::vector<Int3> pending;
-  for (const CutLink& link : region.links) {
-    if (!link.is_opening || region.openings[link.part].extension_m <= 0) continue;
-    const Opening& section = region.openings[link.part].section;
-    for (pending = {cells.voxel_at(link.cell)}; !pending.empty();) {
+  std::vector<std::uint16_t> extension(cells.held_count());
+  // Returns whether it has marked any.
+  const auto flood = [&](const Int3& start, std::uint16_t opening) {
+    const Opening& section = region.openings[opening].section;
+    bool has_marked = false;
+    const auto marks = [&](const Int3& voxel) {
+      const CellIndex cell = cells.cell_at(voxel);
+      const double beyond = dot(region.placement.position_m(to_vector(voxel)) - section.centre_m, section.normal);
+      if (cell >= cells.count() || beyond <= 0 || extension[cell] != 0) return false;
+      extension[cell] = opening + 1;
+      return has_marked = true;
+    };
+    if (!marks(start) && cells.cell_at(start) < cells.count()) return false;
+    for (std::vector<Int3> pending{start}; !pending.empty();) {
       const Int3 voxel = pending.back();
       pending.pop_back();
-      const double beyond = dot(region.placement.position_m(to_vector(voxel)) - section.centre_m, section.normal);
-      if (beyond <= 0 || extension[cells.cell_at(voxel)] != 0) continue;
-      extension[cells.cell_at(voxel)] = link.part + 1;
       for (int q = 1; q <= FaceFlow::kFaces; ++q) {
-        if (is_linked(cells, voxel, q, {})) pending.push_back(neighbour_of(voxel, q));
+        if (is_linked(cells, voxel, q, {}) && marks(neighbour_of(voxel, q))) pending.push_back(neighbour_of(voxel, q));
       }
+    }
+    return has_marked;
+  };
+  for (const CutLink& link : region.links) {
+    if (link.is_opening && region.openings[link.part].extension_m > 0) flood(cells.voxel_at(link.cell), link.part);
+  }
+  const Halo halo = cells.cell_halo();
+  for (bool has_grown = true; team::any(std::exchange(has_grown, false));) {
+    halo.refresh(extension);
+    for (auto ghost = static_cast<CellIndex>(halo.own); ghost < extension.size(); ++ghost) {
+      if (extension[ghost] != 0) has_grown |= flood(cells.voxel_at(ghost), extension[ghost] - 1);
     }
   }
   return extension;
@@ -180,7 +218,7 @@ FaceFlow face_flow(Backend& backend, const SampleFlow& sample, bool with_walls) 
   const Int3& box = sample.mask.size();
   double flow_m3_s = 0;
   for (CellIndex cell = 0; cell < sample.domain.cells.count(); ++cell) flow_m3_s += sample.velocity(cell)[sample.axis];
-  flow_m3_s *= sample.voxel_size_m * sample.voxel_size_m / box[sample.axis];
+  flow_m3_s = team::sum(flow_m3_s) * (sample.voxel_size_m * sample.voxel_size_m / box[sample.axis]);
   const auto end_at = [&](CellIndex, const Int3& voxel, int face, CellIndex) -> EndFace {
     const int next = neighbour_of(voxel, face + 1)[face / 2];
     if (wraps || (next >= 0 && next < box[face / 2])) return {EndFace::Kind::wall};

@@ -25,22 +25,29 @@ struct FaceFlow {
     float distance;  // from the cell's centre, along the axis
   };
 
-  std::size_t cells = 0;
+  std::size_t cells = 0;  // this process's own
   double spacing_m = 0;
+  Halo halo{};
+  std::size_t row = halo.held();  // the length of a row, with the ghosts
   HostArray<CellIndex> neighbours{};  // a row for each face. A cell stands for a neighbour that it does not have.
   HostArray<float> flows{};           // a row for each of +x, +y and +z
   std::vector<Port> ports{};          // at most one for a cell
   std::vector<Wall> walls{};          // if they were asked for
   Labels parts{};                     // the cells that connect through faces
-  double throughflow = 0;
+  double throughflow = 0;  // these two over all processes
   double volume = 0;  // of the parts that fluid enters, or of all if there are no ports
 
-  [[nodiscard]] CellIndex neighbour(std::size_t cell, int face) const { return neighbours[face * cells + cell]; }
+  [[nodiscard]] CellIndex neighbour(std::size_t cell, int face) const { return neighbours[face * row + cell]; }
 
   [[nodiscard]] float outflow(std::size_t cell, int face) const {
     const CellIndex other = neighbour(cell, face);
     if (other == cell) return 0;
-    return face % 2 == 0 ? flows[face / 2 * cells + cell] : -flows[face / 2 * cells + other];
+    return face % 2 == 0 ? flows[face / 2 * row + cell] : -flows[face / 2 * row + other];
+  }
+
+  // Brings the ghosts' flows up to date.
+  void refresh() {
+    for (const Axis axis : kAxes) halo.refresh(std::span(flows).subspan(axis * row, row));
   }
 
   [[nodiscard]] double volume_m3() const { return volume * std::pow(spacing_m, 3); }

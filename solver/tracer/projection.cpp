@@ -16,8 +16,8 @@ constexpr double kFallInARound = 1e-3;
 constexpr double kRounding = 6e-8;  // of the imbalance, relative to the flows
 
 // Replaces each cell's gain by a potential whose gradient carries it off.
-void solve_for_potential(ConjugateGradients& solver, std::span<float> gains) {
-  solver.start([&](Buffer<float>& source) { source.write(gains); });
+void solve_for_potential(ConjugateGradients& solver, std::span<float> gains, std::size_t cells) {
+  solver.start([&](Buffer<float>& source) { source.write(gains.first(cells)); });
   double first = 0;
   for (int iteration = 0; iteration < kMaxIterations && solver.iterate() > 0; ++iteration) {
     if (iteration == 0) first = solver.residual_product();
@@ -26,9 +26,14 @@ void solve_for_potential(ConjugateGradients& solver, std::span<float> gains) {
   solver.potential().read(gains);
 }
 
-double norm_of(std::span<const float> values) {
-  return std::sqrt(std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
-                                         [](double value) { return value * value; }));
+// Over the own cells of all processes, in each row.
+double norm_of(const FaceFlow& flow, std::span<const float> rows) {
+  double sum = 0;
+  for (; !rows.empty(); rows = rows.subspan(flow.row)) {
+    const std::span own = rows.first(flow.cells);
+    sum = std::transform_reduce(own.begin(), own.end(), sum, std::plus(), [](double value) { return value * value; });
+  }
+  return std::sqrt(team::sum(sum));
 }
 
 void find_gains(const FaceFlow& flow, std::span<float> gains) {
@@ -47,8 +52,8 @@ void find_gains(const FaceFlow& flow, std::span<float> gains) {
 }  // namespace
 
 void remove_divergence(Backend& backend, const FlowDomain& domain, const Periodic& periodic, FaceFlow& flow) {
-  Multigrid multigrid(backend, finest_graph(domain, periodic_links(domain.cells, periodic)), flow.cells, Contrast::low);
-  multigrid.anchor(anchors_of(domain.cells.pieces().size(), {}));
+  Multigrid multigrid(backend, finest_graph(domain, periodic_links(domain.cells, periodic)), domain.cells.piece_halo(), domain.cells.total_count(), Contrast::low);
+  multigrid.anchor(anchors_of(domain.cells, {}));
   const CellLaplacian laplacian(backend, domain.cells, [&](CellIndex cell, const Int3&, kernels::Stencil& stencil) {
     int faces = 0;
     for (int k = 0; k < FaceFlow::kFaces; ++k) {
@@ -58,20 +63,21 @@ void remove_divergence(Backend& backend, const FlowDomain& domain, const Periodi
     return static_cast<u8>(std::max(faces, 1) << kernels::kConductanceShift);
   });
   ConjugateGradients solver(backend, laplacian, multigrid);
-  HostArray<float> values(flow.cells);
-  const double flows = norm_of(flow.flows);
+  HostArray<float> values(flow.row, 0);
+  const double flows = norm_of(flow, flow.flows);
   for (int round = 0; round < kRounds; ++round) {
     find_gains(flow, values);
-    const double imbalance = norm_of(values);
+    const double imbalance = norm_of(flow, values);
     if (imbalance == 0) return;
     for (float& value : values) value = static_cast<float>(value / imbalance);
-    solve_for_potential(solver, values);
+    solve_for_potential(solver, values, flow.cells);
     parallel_for(flow.cells, kCellsPerTask, [&](std::size_t cell) {
       for (const Axis axis : kAxes) {
-        float& face = flow.flows[axis * flow.cells + cell];
+        float& face = flow.flows[axis * flow.row + cell];
         face = static_cast<float>(face + imbalance * (values[cell] - values[flow.neighbour(cell, 2 * axis)]));
       }
     });
+    flow.refresh();
     // Only after the round, since a still pocket's imbalance hides below the rounding of the fast flows.
     if (imbalance <= kRounding * flows) return;
   }

@@ -35,7 +35,7 @@ double fastest_loss(const FaceFlow& flow, double diffusivity, std::vector<float>
     }
   });
   for (const FaceFlow::Port& port : flow.ports) rates[port.cell] += static_cast<float>(port.outflow);
-  return std::max<double>(std::ranges::max(rates), diffusivity);
+  return team::most(std::max<double>(rates.empty() ? 0 : std::ranges::max(rates), diffusivity));
 }
 
 Buffer<float> scaled(Backend& backend, std::span<const float> values, double factor) {
@@ -67,9 +67,11 @@ void require_steps(double time_s, double step_s, bool diffusion_sets_step, const
 Transport::Transport(Backend& backend, const FaceFlow& flow, const TracerSetup& setup)
     : backend_(backend),
       cells_(flow.cells),
+      halo_(backend, flow.halo, sizeof(float)),
+      reacts_(setup.reacts()),
       neighbours_(backend, flow.neighbours),
-      now_(zeros<float>(backend, cells_)),
-      next_(backend, cells_),
+      now_(zeros<float>(backend, flow.row)),
+      next_(backend, flow.row),
       carry_(zeros<float>(backend, cells_)),
       left_(zeros<double>(backend, flow.ports.size())) {
   const double diffusivity = setup.diffusivity_m2_s / (flow.spacing_m * flow.spacing_m);
@@ -77,7 +79,7 @@ Transport::Transport(Backend& backend, const FaceFlow& flow, const TracerSetup& 
   time_step_s_ = kMargin / fastest_loss(flow, diffusivity, rates);
   diffusivity_ = static_cast<float>(diffusivity * time_step_s_);
   flows_ = scaled(backend, flow.flows, time_step_s_);
-  if (setup.reacts()) {
+  if (reacts_) {
     decay_ = scaled(backend, rates, time_step_s_);
     reacted_ = zeros<float>(backend, cells_);
   }
@@ -87,16 +89,18 @@ Transport::Transport(Backend& backend, const FaceFlow& flow, const TracerSetup& 
     ports.push_back({cell, static_cast<float>(inflow * time_step_s_), static_cast<float>(outflow * time_step_s_)});
     inflow_per_step_ += ports.back().inflow;
   }
+  inflow_per_step_ = team::sum(inflow_per_step_);
   ports_ = Buffer<kernels::TracerPort>(backend, ports);
 }
 
 Transport::~Transport() = default;
 
 void Transport::step(float feed) {
-  if (decay_.size() == 0) {
-    backend_.run(kernels::tracer_step, cells_, neighbours_, flows_, cells_, diffusivity_, now_, next_, carry_);
+  halo_.refresh(now_);
+  if (!reacts_) {
+    backend_.run(kernels::tracer_step, cells_, neighbours_, flows_, now_.size(), diffusivity_, now_, next_, carry_);
   } else {
-    backend_.run(kernels::reacting_tracer_step, cells_, neighbours_, flows_, cells_, diffusivity_, now_, next_, carry_,
+    backend_.run(kernels::reacting_tracer_step, cells_, neighbours_, flows_, now_.size(), diffusivity_, now_, next_, carry_,
                  decay_, reacted_);
   }
   backend_.run(kernels::tracer_ports, ports_.size(), ports_, feed, now_, next_, carry_, left_);
@@ -106,20 +110,22 @@ void Transport::step(float feed) {
 Transport::Amounts Transport::take_amounts() {
   const Amounts amounts{backend_.sum(kernels::sum_of_floats, cells_, now_)()[0],
                         backend_.sum(kernels::sum_of_doubles, left_.size(), left_)()[0],
-                        reacted_.size() > 0 ? backend_.sum(kernels::sum_of_floats, cells_, reacted_)()[0] : 0};
+                        reacts_ ? backend_.sum(kernels::sum_of_floats, cells_, reacted_)()[0] : 0};
   left_.clear();
   reacted_.clear();
   return amounts;
 }
 
 void Transport::step_closure(Axis axis, const Buffer<float>& drift) {
-  backend_.run(kernels::closure_step, cells_, neighbours_, flows_, cells_, diffusivity_, axis, drift, now_, next_,
+  halo_.refresh(now_);
+  backend_.run(kernels::closure_step, cells_, neighbours_, flows_, now_.size(), diffusivity_, axis, drift, now_, next_,
                carry_);
   std::swap(now_, next_);
 }
 
 ArraySums Transport::closure_sums(Axis axis, const Buffer<float>& drift) {
-  return backend_.sum(kernels::closure_sums, cells_, neighbours_, flows_, cells_, diffusivity_, axis, drift, now_)();
+  halo_.refresh(now_);
+  return backend_.sum(kernels::closure_sums, cells_, neighbours_, flows_, now_.size(), diffusivity_, axis, drift, now_)();
 }
 
 HostArray<float> Transport::values() const {

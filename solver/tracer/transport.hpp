@@ -1,6 +1,7 @@
 // A scalar on a device, and the steps that carry it along a flow.
 #pragma once
 
+#include "backends/device_halo.hpp"
 #include "solver/tracer/face_flow.hpp"
 #include "solver/tracer/setup.hpp"
 
@@ -50,11 +51,16 @@ class Transport {
   [[nodiscard]] HostArray<float> values() const;
 
   // Between calls of take_amounts and step.
-  void keep(auto& archive) { archive(now_, carry_); }
+  void keep(auto& archive) {
+    archive.in_runs(now_, {cells_});
+    archive.in_parts(carry_);
+  }
 
  private:
   Backend& backend_;
   std::size_t cells_;
+  DeviceHalo halo_;
+  bool reacts_;
   double time_step_s_ = 0;
   double inflow_per_step_ = 0;
   float diffusivity_ = 0;

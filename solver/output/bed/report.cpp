@@ -59,7 +59,7 @@ void add_pictures(BedRecord& run, const FlowRegion& region) {
 
 // The slowest flow and the fastest are kept.
 void add_pictures(BedRecord& run, const FlowRegion& region, std::span<const FlowCell> cells) {
-  if (cells.empty()) return;
+  if (team::all(cells.empty())) return;
   std::vector<Picture>& pictures = run.pictures.flow;
   if (pictures.size() > 2) pictures.erase(pictures.begin() + 2, pictures.end());
   std::ranges::move(flow_pictures({&region.mask, run.bed.spacing_m}, region.cells(), flow_in(cells), run.bed.axis,

@@ -114,7 +114,7 @@ std::vector<Plot> settling_plots(const FlowRecord& run) {
 
 void add_pictures(FlowRecord& run, const FlowRegion& region) {
   const double share =
-      static_cast<double>(region.cells().count()) / static_cast<double>(voxel_count(region.mask.size()));
+      static_cast<double>(region.cells().total_count()) / static_cast<double>(voxel_count(region.mask.size()));
   const Scene scene{.mask = &region.mask,
                     .voxel_size_m = region.placement.voxel_size_m,
                     .seen_through = share < kVesselShareOfBox ? &region.cells() : nullptr};
@@ -128,7 +128,7 @@ void add_pictures(FlowRecord& run, const FlowRegion& region) {
         surface_pictures(region.surface, stresses_pa, stress_name(run), ColourScale::of_magnitudes("Pa", stresses_pa));
   }
   const FlowFrame& frame = run.reports_means ? run.result.means.value().frame : run.result.last_frame;
-  if (frame.cells.empty()) return;
+  if (team::all(frame.cells.empty())) return;
   std::ranges::move(flow_pictures(scene, region.cells(), flow_in(frame.cells), {},
                                   run.reports_means ? " of the mean flow" : " at the end"),
                     std::back_inserter(run.pictures.flow));

@@ -63,7 +63,7 @@ std::filesystem::path write_wall(const std::filesystem::path& stem, const Mesh& 
   if (target.store != nullptr) target.store->add(stem, surface, arrays);
   if (!writes_files(target)) return stem;
   std::filesystem::path file = stem.string() + ".vtp";
-  write_surface(file, surface, arrays);
+  if (team::leads()) write_surface(file, surface, arrays);
   return file;
 }
 

@@ -19,6 +19,8 @@ constexpr std::array<Colour, kFirstMapInk> kInkColours{
     {{232, 227, 218}, {24, 74, 122}, {128, 163, 189}, {150, 150, 150}}};
 constexpr int kMapInks = 128;
 
+constexpr float kNoValue = std::numeric_limits<float>::lowest();
+
 // Which voxel each pixel shows.
 class SliceView {
  public:
@@ -57,6 +59,14 @@ class SliceView {
     }
   }
 
+  // The same for those that this process knows to be fluid.
+  template <class Body>
+  void for_each_fluid(const Body& body) const {
+    for_each_voxel([&](std::size_t pixel, const Int3& voxel) {
+      if (scene_->seen_through != nullptr || scene_->mask->fluid(voxel)) body(pixel, voxel);
+    });
+  }
+
   [[nodiscard]] std::string name() const {
     return scene_->seen_through != nullptr ? fmt::format("View along {}", axis_name(normal_))
                                            : fmt::format("Slice {} = {}", axis_name(normal_), middle());
@@ -92,11 +102,11 @@ void add_to_key(Picture& picture, Ink ink, const char* meaning) {
 Picture geometry_picture(const Scene& scene, Axis normal) {
   const SliceView view(scene, normal);
   Picture picture = view.blank(view.name());
-  view.for_each_voxel([&](std::size_t pixel, const Int3& voxel) {
-    if (!scene.mask->fluid(voxel)) return;
+  view.for_each_fluid([&](std::size_t pixel, const Int3& voxel) {
     const auto holds_it = [&](const GreyPhase& phase) { return phase.voxels.fluid(voxel); };
     picture.pixels[pixel] = std::ranges::any_of(scene.grey, holds_it) ? kGreyInk : kFluidInk;
   });
+  team::combine(picture.pixels, team::Combine::most);
   add_to_key(picture, kFluidInk, "fluid");
   add_to_key(picture, kGreyInk, "grey");
   add_to_key(picture, kSolidInk, "solid");
@@ -113,6 +123,16 @@ Picture painted(Picture picture, const std::vector<float>& values, const ColourS
   picture.scale = scale;
   add_to_key(picture, kStillInk, "pores that the flow does not reach");
   return picture;
+}
+
+// Each process has drawn its own cells. A pixel that none has a value for gets NaN.
+void keep_fastest_of_all(std::vector<float>& speeds, std::vector<float>& pressures) {
+  const std::vector<float> own = std::exchange(speeds, team::most(speeds));
+  for (std::size_t pixel = 0; pixel < own.size(); ++pixel) {
+    if (own[pixel] < speeds[pixel]) pressures[pixel] = kNoValue;
+  }
+  team::combine(pressures, team::Combine::most);
+  for (auto* values : {&speeds, &pressures}) std::ranges::replace(*values, kNoValue, std::numeric_limits<float>::quiet_NaN());
 }
 
 Axis shortest_axis(const Int3& size, std::optional<Axis> except) {
@@ -144,17 +164,18 @@ std::array<Picture, 2> flow_pictures(const Scene& scene, const Cells& cells, con
   Picture picture = view.blank("");
   picture.caption =
       view.name() + (scene.seen_through != nullptr ? " of the fastest cell at each pixel: " : ": ") + picture.caption;
-  std::vector<float> speeds(view.pixel_count(), std::numeric_limits<float>::quiet_NaN());
+  view.for_each_fluid([&](std::size_t pixel, const Int3&) { picture.pixels[pixel] = kStillInk; });
+  team::combine(picture.pixels, team::Combine::most);
+  std::vector<float> speeds(view.pixel_count(), kNoValue);
   std::vector<float> pressures = speeds;
   view.for_each_voxel([&](std::size_t pixel, const Int3& voxel) {
-    if (!scene.mask->fluid(voxel)) return;
-    picture.pixels[pixel] = kStillInk;
-    if (!cells.contains(voxel)) return;
+    if (cells.cell_at(voxel) >= cells.count()) return;
     const auto [speed_m_s, pressure_pa] = flow(cells.cell_at(voxel));
     if (speed_m_s <= speeds[pixel]) return;
     speeds[pixel] = static_cast<float>(speed_m_s);
     pressures[pixel] = static_cast<float>(pressure_pa);
   });
+  keep_fastest_of_all(speeds, pressures);
   std::array pictures{painted(picture, speeds, ColourScale::of_magnitudes("m/s", speeds)),
                       painted(picture, pressures, ColourScale::of_range("Pa", pressures))};
   pictures[0].title = "Speed" + title_ending;

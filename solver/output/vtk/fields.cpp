@@ -5,6 +5,8 @@
 
 #include "geometry/readers/volume.hpp"
 #include "solver/output/vtk/field_store.hpp"
+#include "solver/output/vtk/piece_set.hpp"
+#include "solver/output/vtk/slab_fields.hpp"
 #include "solver/output/vtk/voxel_mesh.hpp"
 
 namespace pumice {
@@ -53,7 +55,6 @@ DataArray flag_array(const char* name, const Voxels& voxels, std::uint8_t solid_
       });
 }
 
-// Names the array that ParaView picks first for a role.
 std::string role(const char* name, std::span<const CellArray> arrays, int components) {
   const auto array = std::ranges::find(arrays, components, &CellArray::components);
   return array == arrays.end() ? "" : fmt::format(" {}=\"{}\"", name, vtk::xml_escaped(array->name));
@@ -61,7 +62,7 @@ std::string role(const char* name, std::span<const CellArray> arrays, int compon
 
 template <class Voxels>
 Document cell_data(const Voxels& voxels, const Cells& cells, std::span<const CellArray> arrays) {
-  Document data{fmt::format("<CellData{}{}>", role("Scalars", arrays, 1), role("Vectors", arrays, 3))};
+  Document data{fmt::format("<CellData{}>", array_roles(arrays))};
   for (const CellArray& array : arrays) {
     data.emplace_back(
         std::visit([&](auto* values) { return value_array(voxels, cells, array, values); }, array.values));
@@ -74,11 +75,35 @@ Document cell_data(const Voxels& voxels, const Cells& cells, std::span<const Cel
   return data;
 }
 
-void write_image(const std::filesystem::path& path, const Int3& size, const Placement& placement, Document document) {
+// The mask and the cells may be a piece of a larger box, from a plane on. The placement is that of the whole.
+void write_box(const std::filesystem::path& path, FieldLayout layout, const Mask& mask, const Cells& cells,
+               std::span<const CellArray> arrays, Placement placement, int first_plane = 0) {
   const double edge = placement.voxel_size_m;
-  std::array<double, 3> corner = placement.origin_m;
-  for (double& coordinate : corner) coordinate -= edge / 2;
-  vtk::write_xml_file(path, "ImageData", vtk::image_document(size, corner, {edge, edge, edge}, std::move(document)));
+  if (layout == FieldLayout::dense) {
+    const vtk::BoxVoxels voxels(mask);
+    vtk::write_xml_file(path, "ImageData",
+                        vtk::image_document(mask.size(), lowest_corner_m(placement), {edge, edge, edge},
+                                            cell_data(voxels, cells, arrays), {0, 0, first_plane}));
+  } else {
+    const vtk::FluidVoxels voxels(mask);
+    placement.origin_m[kZ] += first_plane * edge;
+    vtk::write_voxel_mesh(path, mask, voxels, placement, cell_data(voxels, cells, arrays));
+  }
+}
+
+// A large field moves a layer at a time, so that little of it is held twice.
+std::filesystem::path write_in_pieces(const std::filesystem::path& stem, FieldLayout layout, const Mask& mask,
+                                      const Cells& cells, std::span<const CellArray> arrays, const Placement& placement) {
+  const int layers = static_cast<int>(std::clamp<std::size_t>(cells.total_count() / team::size() >> 21, 1, 8));
+  PieceSet set(stem, layout);
+  for (int layer = 0; layer < layers; ++layer) {
+    const SlabFields slab(cells, arrays, layer, layers);
+    if (slab.planes().count() == 0) continue;
+    const std::filesystem::path path = set.add({0, 0, slab.planes().first}, slab.cells().box());
+    const team::Alone alone;
+    write_box(path, layout, mask.box_of(slab.planes()), slab.cells(), slab.arrays(), placement, slab.planes().first);
+  }
+  return set.finish(mask.size(), placement, arrays);
 }
 
 // `first` is the place of the quantity among the four numbers of a cell.
@@ -93,6 +118,10 @@ CellArray flow_array(const char* name, const FlowField& flow, int first, int com
 
 }  // namespace
 
+std::string array_roles(std::span<const CellArray> arrays) { return role("Scalars", arrays, 1) + role("Vectors", arrays, 3); }
+
+Vector3 lowest_corner_m(const Placement& placement) { return placement.position_m({{-0.5, -0.5, -0.5}}); }
+
 CellArray velocity_array(const FlowField& flow, double scale) { return flow_array("velocity", flow, 0, 3, scale); }
 
 CellArray pressure_array(const FlowField& flow, double scale) { return flow_array("pressure", flow, 3, 1, scale); }
@@ -105,7 +134,7 @@ FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, s
     value_bytes += array.components * std::visit([](auto* values) { return sizeof(*values); }, array.values);
   }
   const std::size_t dense = voxel_count(mask.size()) * (value_bytes + 1);
-  const bool sparse = dense > memory_bytes && mask.fluid_count() * (value_bytes + kMeshBytesPerVoxel) < dense;
+  const bool sparse = dense > team::least(memory_bytes) && mask.fluid_count() * (value_bytes + kMeshBytesPerVoxel) < dense;
   return sparse ? FieldLayout::sparse : FieldLayout::dense;
 }
 
@@ -116,14 +145,9 @@ std::filesystem::path write_fields(const std::filesystem::path& stem, const Mask
   if (!writes_files(target)) return stem;
   FieldLayout layout = target.layout;
   if (layout == FieldLayout::automatic) layout = choose_layout(mask, arrays, available_host_bytes());
+  if (team::size() > 1) return write_in_pieces(stem, layout, mask, cells, arrays, placement);
   std::filesystem::path path = stem.string() + (layout == FieldLayout::dense ? ".vti" : ".vtu");
-  if (layout == FieldLayout::dense) {
-    const vtk::BoxVoxels voxels(mask);
-    write_image(path, mask.size(), placement, cell_data(voxels, cells, arrays));
-  } else {
-    const vtk::FluidVoxels voxels(mask);
-    vtk::write_voxel_mesh(path, mask, voxels, placement, cell_data(voxels, cells, arrays));
-  }
+  write_box(path, layout, mask, cells, arrays, placement);
   return path;
 }
 

@@ -23,9 +23,21 @@ struct CellArray {
   double scale = 1;
 };
 
+// To point a CellArray at a member of. A process may have no cells.
+template <class ByCell, class Cell = std::ranges::range_value_t<ByCell>>
+const Cell& first_of(const ByCell& cells) {
+  static constexpr Cell kNone{};
+  return cells.empty() ? kNone : cells.front();
+}
+
 // Views of a flow, named `velocity` and `pressure`. The scales turn its values into m/s and Pa.
 CellArray velocity_array(const FlowField& flow, double scale);
 CellArray pressure_array(const FlowField& flow, double scale);
+
+// The attributes that name the arrays which ParaView picks first.
+std::string array_roles(std::span<const CellArray> arrays);
+
+Vector3 lowest_corner_m(const Placement& placement);
 
 // `dense` is a .vti of the whole box with the solid hidden; `sparse` is a .vtu of the fluid voxels alone.
 enum class FieldLayout : std::uint8_t { automatic, dense, sparse };
@@ -46,7 +58,7 @@ FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, s
 
 // Writes `stem` + ".vti" or ".vtu", and returns that path. The cells are a subset of the mask's fluid; the rest of the
 // fluid holds zeros, and 0 in the array `connected`. The file appears whole or not at all: throws ResourceError.
-// If the target's store takes the place of files, it returns `stem`.
+// If the target's store takes the place of files, it returns `stem`. Several processes write a PieceSet.
 std::filesystem::path write_fields(const std::filesystem::path& stem, const Mask& mask, const Cells& cells,
                                    std::span<const CellArray> arrays, const Placement& placement,
                                    const FieldTarget& target = {});

@@ -117,9 +117,14 @@ void write_xml_file(const fs::path& path, std::string_view dataset_type, const D
   file.commit();
 }
 
+std::string extent_text(const Int3& first, const Int3& cells) {
+  return fmt::format("{} {} {} {} {} {}", first[kX], first[kX] + cells[kX], first[kY], first[kY] + cells[kY], first[kZ],
+                     first[kZ] + cells[kZ]);
+}
+
 Document image_document(const Int3& cells, const std::array<double, 3>& corner, const std::array<double, 3>& spacing,
-                        Document data) {
-  const std::string extent = fmt::format("0 {} 0 {} 0 {}", cells[kX], cells[kY], cells[kZ]);
+                        Document data, const Int3& first) {
+  const std::string extent = extent_text(first, cells);
   data.insert(data.begin(),
               fmt::format("<ImageData WholeExtent=\"{0}\" Origin=\"{1}\" Spacing=\"{2}\">\n<Piece Extent=\"{0}\">",
                           extent, fmt::join(corner, " "), fmt::join(spacing, " ")));

@@ -45,9 +45,12 @@ using Document = std::vector<std::variant<std::string, DataArray>>;
 // Makes text safe inside an attribute's quotes.
 std::string xml_escaped(std::string_view text);
 
-// An image whose lowest point is `corner`, around its point data or cell data.
+// Of so many cells from `first` on.
+std::string extent_text(const Int3& first, const Int3& cells);
+
+// An image whose lowest point is `corner`, or its piece from cell `first` on, around its point data or cell data.
 Document image_document(const Int3& cells, const std::array<double, 3>& corner, const std::array<double, 3>& spacing,
-                        Document data);
+                        Document data, const Int3& first = {});
 
 void write_xml(PendingFile& file, std::string_view dataset_type, const Document& document);
 

@@ -50,7 +50,7 @@ PreparedBed::PreparedBed(const Case& input, const BedGeometry& geometry)
       options(input.bed.options),
       facts{geometry.name,          geometry.shape.count, geometry.shape.sauter_diameter_m,
             span.porosity(),        region.mask.size(),   input.particles.spacing_m,
-            region.cells().count(), span.axis(),          geometry.shape.tube,
+            region.cells().total_count(), span.axis(),          geometry.shape.tube,
             span.ends_m(),          region.notes} {
   if (span.porosity() >= 1) {
     throw InputError(input.where("geometry") +
@@ -72,7 +72,7 @@ PreparedBed::PreparedBed(const Case& input, const BedGeometry& geometry)
 MemoryEstimate memory_needed(const PreparedBed& bed, const DeviceInfo& device) {
   const std::size_t lattice_bytes = flow_device_bytes(bed.region, bed.options.precision);
   const std::size_t device_bytes = device.is_gpu ? lattice_bytes : 0;
-  return {device_bytes, bed.facts.cells * sizeof(FlowCell) + lattice_bytes - device_bytes};
+  return {device_bytes, bed.region.cells().count() * sizeof(FlowCell) + lattice_bytes - device_bytes};
 }
 
 }  // namespace pumice

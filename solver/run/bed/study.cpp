@@ -26,8 +26,8 @@ std::string write_cells(const Case& input, const FlowRegion& region, const std::
   std::vector<CellArray> arrays;
   arrays.reserve(input.fields.size());
   for (const Field field : input.fields) {
-    arrays.push_back(field == Field::velocity ? CellArray{"velocity", cells[0].velocity_m_s, 3, kStride}
-                                              : CellArray{"pressure", &cells[0].pressure_pa, 1, kStride});
+    arrays.push_back(field == Field::velocity ? CellArray{"velocity", first_of(cells).velocity_m_s, 3, kStride}
+                                              : CellArray{"pressure", &first_of(cells).pressure_pa, 1, kStride});
   }
   return write_fields(stem, region.mask, region.cells(), arrays, region.placement, input.field_target).filename();
 }

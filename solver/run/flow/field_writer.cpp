@@ -44,12 +44,16 @@ void FieldWriter::wait() {
 
 void FieldWriter::add_frame(FlowFrame frame) {
   wait();
+  if (team::size() > 1) {
+    write_frame(frame);  // only this thread may call on the others
+    return;
+  }
   writing_ = std::async(std::launch::async, [this, held = std::move(frame)] { write_frame(held); });
 }
 
 void FieldWriter::write_frame(const FlowFrame& frame) {
   // A flow may blow up between two of the solver's checks.
-  if (!is_finite(frame.cells) || !is_finite(frame.wall)) return;
+  if (!team::all(is_finite(frame.cells) && is_finite(frame.wall))) return;
   const std::string number = fmt::format("{:05}", frames_++);
   if (wants_cells(*input_)) cell_series_.emplace_back(frame.time_s, write_cells("frames/flow_" + number, frame.cells));
   if (wants_wall()) wall_series_.emplace_back(frame.time_s, write_on_wall("frames/wall_" + number, frame.wall));
@@ -63,7 +67,7 @@ std::string FieldWriter::write_on_wall(const std::string& stem, const HostArray<
 std::string FieldWriter::write_cells(const std::string& stem, const HostArray<FlowCell>& cells) {
   constexpr std::size_t kStride = sizeof(FlowCell) / sizeof(float);
   constexpr std::size_t kRotationStride = sizeof(CellRotation) / sizeof(float);
-  const FlowCell& first = cells.at(0);
+  const FlowCell& first = first_of(cells);
   std::vector<CellArray> arrays;
   if (wants(Field::velocity)) arrays.push_back({"velocity", first.velocity_m_s, 3, kStride});
   if (wants(Field::pressure)) arrays.push_back({"pressure", &first.pressure_pa, 1, kStride});
@@ -71,8 +75,8 @@ std::string FieldWriter::write_cells(const std::string& stem, const HostArray<Fl
   HostArray<CellRotation> rotations;
   if (wants(Field::vorticity) || wants(Field::q_criterion))
     rotations = cell_rotations(*region_, first.velocity_m_s, kStride);
-  if (wants(Field::vorticity)) arrays.push_back({"vorticity", rotations[0].vorticity_per_s, 3, kRotationStride});
-  if (wants(Field::q_criterion)) arrays.push_back({"q_criterion", &rotations[0].q_per_s2, 1, kRotationStride});
+  if (wants(Field::vorticity)) arrays.push_back({"vorticity", first_of(rotations).vorticity_per_s, 3, kRotationStride});
+  if (wants(Field::q_criterion)) arrays.push_back({"q_criterion", &first_of(rotations).q_per_s2, 1, kRotationStride});
   if (target_.layout == FieldLayout::automatic)
     target_.layout = choose_layout(region_->mask, arrays, available_host_bytes());
   const std::filesystem::path file =

@@ -41,9 +41,9 @@ std::string region_key(const Case& input, const RegionOptions& options) {
 }
 
 void check_probes(const Case& input, const PreparedFlow& flow) {
-  const Stencils stencils = point_stencils(flow.region, flow.setup.probes_m);
-  for (std::size_t i = 0; i < stencils.size(); ++i) {
-    if (stencils.first[i] < stencils.first[i + 1]) continue;
+  const std::vector<u8> is_found = point_stencils(flow.region, flow.setup.probes_m).found_rows();
+  for (std::size_t i = 0; i < is_found.size(); ++i) {
+    if (is_found[i] != 0) continue;
     throw InputError(input.where("probes." + input.flow.probes[i].name) +
                      " lies outside the fluid. Check the point and its unit.");
   }
@@ -118,7 +118,7 @@ PreparedFlow prepare_flow(const Case& input, const CaseGeometry& geometry, Geome
   facts.unit = geometry.unit;
   facts.size = region.mask.size();
   facts.spacing_m = region.placement.voxel_size_m;
-  facts.cells = region.cells().count();
+  facts.cells = region.cells().total_count();
   for (std::size_t i = 0; const auto& [section, extension_m] : region.openings) {
     facts.openings.push_back({options.openings[i].name, section, describe(flow.setup.openings[i]), extension_m});
     ++i;

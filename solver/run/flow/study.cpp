@@ -89,7 +89,7 @@ void add_tracer(Run& run, const OutputFolder& folder, const FlowRegion& region, 
 
 MemoryEstimate memory_needed(const Case& input, const FlowFacts& facts, const DeviceInfo& device) {
   // The last frame and the means, or the frame being written and the next.
-  const std::size_t frame_bytes = FieldWriter::wants_cells(input) ? 2 * facts.cells * sizeof(FlowCell) : 0;
+  const std::size_t frame_bytes = FieldWriter::wants_cells(input) ? 2 * facts.cells / team::size() * sizeof(FlowCell) : 0;
   const std::size_t device_bytes = device.is_gpu ? facts.plan.device_bytes : 0;
   return {device_bytes, frame_bytes + facts.plan.device_bytes - device_bytes};
 }
@@ -119,7 +119,10 @@ RunOutcome run_flow(Run& run) {
                         .checkpoints = run.checkpoints()};
   bool is_solved = false;
   const Kept kept(run.checkpoints(), "flow run",
-                  [&](Archive& archive) { archive(curves, fields, is_solved, record.result); });
+                  [&](Archive& archive) {
+    archive.set_cells(flow.region.cells().count());
+    archive(curves, fields, is_solved, record.result);
+  });
   observer.on_sample = [&](const FlowSample& sample, const FlowProgress& progress) {
     curves.add(sample, progress);
     record.result.progress = progress;

@@ -6,6 +6,8 @@
 #include "platform/errors.hpp"
 #include "platform/threads.hpp"
 #include "solver/output/vtk/field_store.hpp"
+#include "solver/output/vtk/piece_set.hpp"
+#include "solver/output/vtk/slab_fields.hpp"
 #include "solver/post/field_files.hpp"
 
 namespace pumice {
@@ -40,9 +42,10 @@ VoxelArray spread(const Cells& cells, const ArrayShape& shape, const Value& valu
 template <class Real>
 constexpr ElementType kTypeOf = std::is_same_v<Real, float> ? ElementType::float32 : ElementType::float64;
 
+// The cells are those of the mask's slab, in a box of their own.
 FieldSet dense_fields(const PreparedSample& sample, const Cells& cells, std::span<const CellArray> arrays) {
   const Mask& mask = sample.pores.mask();
-  const Int3& box = mask.size();
+  const Int3& box = cells.box();
   const double edge = sample.placement.voxel_size_m;
   FieldSet fields{
       {.size = box, .spacing = {{edge, edge, edge}}, .origin = sample.placement.origin_m, .on_cells = true}};
@@ -58,10 +61,60 @@ FieldSet dense_fields(const PreparedSample& sample, const Cells& cells, std::spa
   parallel_for(box[kZ], 1, [&](std::size_t plane) {
     for (Int3 voxel{0, 0, static_cast<int>(plane)}; voxel[kY] < box[kY]; ++voxel[kY]) {
       for (voxel[kX] = 0; voxel[kX] < box[kX]; ++voxel[kX])
-        visible[voxel_index(voxel, box)] = mask.fluid(voxel) ? 1 : 0;
+        visible[voxel_index(voxel, box)] = mask.fluid({voxel[kX], voxel[kY], mask.slab().first + voxel[kZ]}) ? 1 : 0;
     }
   });
   return fields;
+}
+
+// A slab's values are smoothed with as many of the planes around it as can reach them.
+VoxelArray smoothed(Backend& backend, VoxelArray values, const VoxelArray& connected, const Mask& mask,
+                    const FieldSteps& steps, bool wraps) {
+  const auto smooth = [&](VoxelArray array, const VoxelArray& fluid) {
+    const Smoothing median{1, wraps ? Borders::periodic : Borders::edge};
+    const Smoothing filter{steps.filter_passes, wraps ? Borders::periodic : Borders::zero};
+    if (steps.median) array = median_over_space(backend, std::move(array), median, &fluid);
+    if (filter.passes > 0) array = triangle_filter(backend, std::move(array), filter, &fluid);
+    return array;
+  };
+  const int margin = steps.filter_passes + (steps.median ? 1 : 0);
+  if (!mask.is_split() || margin == 0) return smooth(std::move(values), connected);
+  const Slab& slab = mask.slab();
+  const std::vector<int> planes = planes_around(slab, margin, mask.size()[kZ], wraps);
+  const auto widened = [&](const VoxelArray& array) {
+    ArrayShape shape = array.shape();
+    shape.size[kZ] = 1;
+    const std::size_t bytes = shape.bytes();
+    shape.size[kZ] = static_cast<int>(planes.size());
+    VoxelArray wide(shape);
+    const auto own_plane = [&](int z) { return &array.values()[(z - slab.first) * bytes]; };
+    fetch_planes(mask.size()[kZ], bytes, own_plane, planes, wide.values().data());
+    return wide;
+  };
+  VoxelArray wide = widened(values);
+  const VoxelArray fluid = widened(connected);
+  if (planes.empty()) return values;
+  return extended(backend, smooth(std::move(wide), fluid), values.shape().size,
+                  {0, 0, wraps ? -margin : planes.front() - slab.first});
+}
+
+// Padding adds to a piece along each axis on which it reaches the end of the box.
+void turn_and_pad(Backend& backend, FieldSet& fields, const FieldSteps& steps, const Mask& mask) {
+  if (steps.order != kAxes) transpose(backend, fields, steps.order);
+  fields.first = reordered(Int3{0, 0, mask.slab().first}, steps.order);
+  if (!steps.pad) return;
+  Int3 size = fields.grid.size;
+  for (const Axis axis : kAxes) {
+    if (fields.first[axis] + size[axis] == reordered(mask.size(), steps.order)[axis])
+      size[axis] = (*steps.pad)[axis] - fields.first[axis];
+  }
+  extend(backend, fields, size);
+}
+
+void write_image(const FieldSet& fields, const std::filesystem::path& path) {
+  PendingFile file(path);
+  write_field_set(fields, path, file);
+  file.commit();
 }
 
 void store_connected(FieldStore& store, const std::filesystem::path& stem, const FieldSet& fields) {
@@ -81,10 +134,10 @@ void store_connected(FieldStore& store, const std::filesystem::path& stem, const
   store.add(stem, grid.size, std::move(voxels), arrays, {grid.spacing.value()[kX], {grid.origin.value()}});
 }
 
-// Of the largest dense array, which is the velocity.
+// Of a process's share of the largest dense array, which is the velocity.
 std::size_t dense_bytes(const Case& input, const Int3& box) {
   const bool doubles = input.permeability.solver.precision == Precision::float64;
-  return voxel_count(input.field_steps.pad.value_or(box)) * 3 * (doubles ? sizeof(double) : sizeof(float));
+  return voxel_count(input.field_steps.pad.value_or(box)) / team::size() * 3 * (doubles ? sizeof(double) : sizeof(float));
 }
 
 }  // namespace
@@ -110,6 +163,7 @@ Backend& FieldOutput::backend_with_room(std::size_t bytes) {
 void FieldOutput::add_frame(const FlowField& flow) {
   const auto add = [&]<class Real>(const HostArray<CellFlow<Real>>& cells) {
     const std::span<const std::byte> frame = std::as_bytes(std::span(cells));
+    if (frame.empty()) return;
     const int window = input_->field_steps.time_median.value();
     if (!frames_) {
       frames_.emplace(backend_with_room((window + 1) * frame.size()), kTypeOf<Real>, frame.size() / sizeof(Real),
@@ -139,25 +193,31 @@ std::filesystem::path FieldOutput::write(const std::filesystem::path& stem, cons
 std::filesystem::path FieldOutput::write_processed(const std::filesystem::path& stem, const Cells& cells,
                                                    std::span<const CellArray> arrays) {
   const FieldSteps& steps = input_->field_steps;
-  FieldSet fields = dense_fields(*sample_, cells, arrays);
+  const Mask& mask = sample_->pores.mask();
+  FieldSet fields = [&] {
+    if (!mask.is_split()) return dense_fields(*sample_, cells, arrays);
+    const SlabFields slab(cells, arrays);
+    return dense_fields(*sample_, slab.cells(), slab.arrays());
+  }();
   Backend& backend = backend_with_room(2 * dense_bytes(*input_, cells.box()));
   for (auto& [name, values] : fields.arrays) {
     // Even in a periodic box the pressure falls from one face to the other.
     const bool wraps = input_->boundaries == Boundaries::periodic && values.shape().is_vector;
-    const Smoothing median{1, wraps ? Borders::periodic : Borders::edge};
-    const Smoothing filter{steps.filter_passes, wraps ? Borders::periodic : Borders::zero};
-    if (steps.median) values = median_over_space(backend, std::move(values), median, &*fields.connected);
-    if (filter.passes > 0) values = triangle_filter(backend, std::move(values), filter, &*fields.connected);
+    values = smoothed(backend, std::move(values), fields.connected.value(), mask, steps, wraps).on_host();
   }
-  if (steps.order != kAxes) transpose(backend, fields, steps.order);
-  if (steps.pad) extend(backend, fields, *steps.pad);
+  const bool has_voxels = mask.slab().count() > 0;
+  if (has_voxels) turn_and_pad(backend, fields, steps, mask);
+  if (mask.is_split()) {
+    PieceSet set(stem, FieldLayout::dense);
+    if (has_voxels) write_image(fields, set.add(fields.first, fields.grid.size));
+    const Placement turned{sample_->placement.voxel_size_m, {reordered(sample_->placement.origin_m, steps.order)}};
+    return set.finish(steps.pad.value_or(reordered(mask.size(), steps.order)), turned, arrays);
+  }
   const FieldTarget& target = input_->field_target;
   if (target.store != nullptr) store_connected(*target.store, stem, fields);
   if (!writes_files(target)) return stem;
   std::filesystem::path path = stem.string() + ".vti";
-  PendingFile file(path);
-  write_field_set(fields, path, file);
-  file.commit();
+  write_image(fields, path);
   return path;
 }
 

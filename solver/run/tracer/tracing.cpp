@@ -65,7 +65,7 @@ Vector3 vector_of(const Real* components) {
 Vector3 sum_over_cells(std::size_t cells, const CellVelocity& velocity) {
   Vector3 sum{};
   for (CellIndex cell = 0; cell < cells; ++cell) sum += velocity(cell);
-  return sum;
+  return team::sum(sum);
 }
 
 TracerRecord trace_whole_region(Run& run, const OutputFolder& folder, const FlowRegion& region,
@@ -111,7 +111,7 @@ TracerRecord trace_sample(Run& run, const OutputFolder& folder, const PreparedSa
   };
   const double total = sum_over_cells(domain.cells.count(), velocity)[axis];
   const double superficial = total / static_cast<double>(sample.voxels);
-  const double in_pores = total / static_cast<double>(domain.cells.count());
+  const double in_pores = total / static_cast<double>(domain.cells.total_count());
   const double scale_per_gradient = edge_m * edge_m / input.viscosity_pa_s;
   scale = scale_per_gradient * input.pressure_gradient_pa_m;
   if (tracer.superficial_velocity_m_s) scale = *tracer.superficial_velocity_m_s / superficial;
@@ -157,7 +157,7 @@ void check_tracer(const Case& input, const FlowRegion& region, const FlowSetup& 
   if (inflow_m3_s == 0) return;
   const TracerSetup& tracer = input.tracer.setup;
   const double edge_m = region.placement.voxel_size_m;
-  const double passage_s = static_cast<double>(region.cells().count()) * std::pow(edge_m, 3) / inflow_m3_s;
+  const double passage_s = static_cast<double>(region.cells().total_count()) * std::pow(edge_m, 3) / inflow_m3_s;
   const double by_diffusion = 4 * tracer.diffusivity_m2_s / (edge_m * edge_m);
   const double by_flow = plan.expected_peak_speed_m_s / edge_m;
   input.at_key("tracer", [&] {
