@@ -42,6 +42,7 @@ class Renumbering {
   [[nodiscard]] std::size_t dropped() const { return dropped_.size(); }
 
   [[nodiscard]] std::uint32_t operator()(std::uint64_t name) const {
+    if (name == kNoGroup) return kNoGroup;
     if (std::ranges::binary_search(paired_, name)) name = first_of_set_[sets_.of_node[place_in(paired_, name)]];
     return static_cast<std::uint32_t>(name - place_in(dropped_, name));
   }
@@ -66,7 +67,7 @@ void exchange_with(std::span<const Peer> peers, void* outgoing, void* incoming, 
     add(sent, peer.process, outgoing, peer.sent);
     add(received, peer.process, incoming, peer.received);
   }
-  team::exchange(sent, received);
+  team::send_and_receive(sent, received);
 }
 
 std::size_t Halo::ghosts() const {
@@ -119,11 +120,12 @@ Labels joined_across_parts(Labels labels, const Halo& halo) {
   if (team::size() == 1) return labels;
   const std::span own = std::span(labels.of_node).first(halo.own);
   const std::span ghosts = std::span(labels.of_node).subspan(halo.own);
-  const std::size_t own_groups = own.empty() ? 0 : std::ranges::max(own) + 1;
+  std::size_t own_groups = 0;
+  for (const std::uint32_t label : own) own_groups = std::max<std::size_t>(own_groups, label == kNoGroup ? 0 : label + 1);
   const team::Share share = team::share_of(own_groups);
-  if (share.total > kNoGroup) throw ResourceError("The sample has too many separate pores. Smooth it, or crop it.");
+  if (share.total >= kNoGroup) throw ResourceError("The sample has too many separate pores. Smooth it, or crop it.");
   std::vector<std::uint64_t> names(ghosts.size());
-  halo.fetch([&](std::uint32_t item) { return share.first + own[item]; }, std::span(names));
+  halo.fetch([&](std::uint32_t item) { return own[item] == kNoGroup ? kNoGroup : share.first + own[item]; }, std::span(names));
 
   std::vector<std::array<std::uint64_t, 2>> pairs;
   for (std::size_t i = 0; i < ghosts.size(); ++i) {
@@ -133,7 +135,7 @@ Labels joined_across_parts(Labels labels, const Halo& halo) {
   const Renumbering number(team::joined(pairs));
   std::vector<std::uint32_t> of_group(own_groups);
   for (std::size_t group = 0; group < own_groups; ++group) of_group[group] = number(share.first + group);
-  for (std::uint32_t& label : own) label = of_group[label];
+  for (std::uint32_t& label : own) label = label == kNoGroup ? label : of_group[label];
   std::ranges::transform(names, ghosts.begin(), std::cref(number));
   labels.count = share.total - number.dropped();
   return labels;

@@ -53,7 +53,7 @@ inline constexpr std::uint32_t kNoGroup = 0xffffffff;
 Halo grouped(const Halo& halo, std::size_t groups, std::span<std::uint32_t> group);
 
 // From labels of the items that each process holds, to those of all: groups that share an item become one, and are
-// numbered as one process would.
+// numbered as one process would. Items with kNoGroup keep that.
 Labels joined_across_parts(Labels labels, const Halo& halo);
 
 }  // namespace pumice

@@ -53,7 +53,7 @@ void fetch_planes(int planes, std::size_t plane_bytes, const std::function<const
     for (const int plane : asked) sent.push_back({process, const_cast<void*>(own_plane(plane)), plane_bytes});
     ++process;
   }
-  team::exchange(sent, received);
+  team::send_and_receive(sent, received);
 }
 
 }  // namespace pumice

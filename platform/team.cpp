@@ -12,6 +12,7 @@ namespace {
 struct Membership {
   Transport* transport = nullptr;
   Place place;
+  Traffic traffic;
 };
 
 Membership& membership() {
@@ -25,12 +26,13 @@ int& times_alone() {
 }
 
 void require(bool is_done) {
+  ++membership().traffic.exchanges;
   if (!is_done) throw FailedElsewhere();
 }
 
 }  // namespace
 
-void join(Transport& transport) { membership() = {&transport, transport.place()}; }
+void join(Transport& transport) { membership() = {&transport, transport.place(), {}}; }
 
 std::optional<Failure> conclude(const std::optional<Failure>& own) {
   return membership().transport != nullptr ? membership().transport->conclude(own) : own;
@@ -72,7 +74,10 @@ Share share_of(std::size_t own_count) {
   return {std::reduce(counts.begin(), counts.begin() + rank()), std::reduce(counts.begin(), counts.end())};
 }
 
-void exchange(std::span<const Message> sent, std::span<const Message> received) {
+Traffic take_traffic() { return size() > 1 ? std::exchange(membership().traffic, {}) : Traffic{}; }
+
+void send_and_receive(std::span<const Message> sent, std::span<const Message> received) {
+  for (const Message& message : sent) membership().traffic.bytes += message.bytes;
   if (!sent.empty() || !received.empty()) require(membership().transport->exchange(sent, received));
 }
 

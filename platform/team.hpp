@@ -122,7 +122,14 @@ struct Share {
 Share share_of(std::size_t own_count);
 
 // Only the processes that are named take part. Messages between two of them arrive in their order.
-void exchange(std::span<const Message> sent, std::span<const Message> received);
+void send_and_receive(std::span<const Message> sent, std::span<const Message> received);
+
+// What this process has sent that way, and how often it has waited for others in any way, since the last call.
+struct Traffic {
+  std::size_t bytes = 0;
+  std::size_t exchanges = 0;
+};
+Traffic take_traffic();
 
 // From how much this process has for each, how much each has for it.
 std::vector<std::uint64_t> transposed(std::vector<std::uint64_t> for_each);
@@ -145,7 +152,7 @@ std::vector<List> trade(std::vector<List> to_each) {
     sent.push_back({process, to_each[process].data(), to_each[process].size() * sizeof(T)});
     received.push_back({process, from[process].data(), from[process].size() * sizeof(T)});
   }
-  team::exchange(sent, received);
+  send_and_receive(sent, received);
   return from;
 }
 

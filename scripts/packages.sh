@@ -3,8 +3,8 @@
 
 BUILD_PACKAGES=(g++ cmake ninja-build libarchive-dev libcli11-dev libeigen3-dev libexpat1-dev libfmt-dev liblz4-dev
   libtbb-dev libtiff-dev libyaml-cpp-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers zlib1g-dev
-  libboost-dev libpng-dev)
-TEST_PACKAGES=(doctest-dev dpkg-dev file libvtk9-dev pocl-opencl-icd strace python3-dev python3-venv zstd)
+  libboost-dev libpng-dev libopenmpi-dev openmpi-bin)
+TEST_PACKAGES=(doctest-dev dpkg-dev file libvtk9-dev pocl-opencl-icd procps strace python3-dev python3-venv zstd)
 LINT_PACKAGES=(clang-format-19 clang-tidy-22 git)
 LINT_PACKAGES+=(chromium) # without it, the tests that open a report are skipped
 

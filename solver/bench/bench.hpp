@@ -17,6 +17,7 @@ struct Setup {
   std::vector<std::string> settings;  // as for --set
   std::optional<std::size_t> max_chunk_bytes;
   std::filesystem::path scratch;  // a folder for a section's own files
+  int processes = 1;              // to compare with one
 };
 
 struct Figure {
@@ -45,6 +46,7 @@ Table time_sweep(const Setup& given);
 Table time_start(const Setup& setup);
 Table time_grey(const Setup& setup);
 Table time_reading(const Setup& setup);
+Table time_processes(const Setup& setup);
 
 struct Section {
   const char* name;

@@ -1,27 +1,14 @@
 // `pumice run` as a user waits for it: a process of its own, from its start to its exit.
 #include <fmt/core.h>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
-
-#include "platform/errors.hpp"
 #include "solver/bench/own_process.hpp"
-#include "solver/output/folder.hpp"
 
 namespace pumice::bench {
 namespace {
 
-Row time_process(const Setup& setup, std::string name, const std::string& fields) {
-  const DeviceInfo& device = setup.backend.device();
-  const std::filesystem::path folder = setup.scratch / "run";
-  Row row{std::move(name),
-          {{"process_s", process_seconds(setup, "run", folder, {"--set", "output.fields=" + fields})}}};
-
-  const auto result = nlohmann::json::parse(std::ifstream(folder / kResultName));
-  std::filesystem::remove_all(folder);
-  if (result["device"] != device.name) {
-    throw ResourceError("The benchmark's run took another device than " + device.name + ".");
-  }
+Row time_process(const Setup& setup, bool with_fields) {
+  const auto [seconds, result] = time_run(setup, with_fields);
+  Row row{with_fields ? "with fields" : "no fields", {{"process_s", seconds}}};
   for (const std::string part : {"read", "setup", "solve", "write"})
     row.figures.push_back({part + "_s", result["seconds"][part]});
   row.figures.push_back({"steps", result["steps"]});
@@ -39,7 +26,7 @@ Row time_process(const Setup& setup, std::string name, const std::string& fields
 Table time_whole_run(const Setup& setup) {
   return {"run",
           fmt::format("{}, from the start of a process to its exit", setup.case_file.filename().string()),
-          {time_process(setup, "no fields", "[]"), time_process(setup, "with fields", "[velocity, pressure]")}};
+          {time_process(setup, false), time_process(setup, true)}};
 }
 
 }  // namespace pumice::bench

@@ -16,16 +16,20 @@ struct BenchArguments {
   std::vector<std::string> only;
   std::optional<int> mirror;
   std::optional<int> chunk_kib;
+  int processes = 1;
   bool json = false;
 };
 
 void run_bench(const BenchArguments& arguments) {
   const std::shared_ptr<Backend> backend = arguments.device.start().get();
   const ScratchFolder scratch;
-  bench::Setup setup{*backend, arguments.input.file, arguments.input.settings, {}, scratch.path()};
+  bench::Setup setup{*backend, arguments.input.file, arguments.input.settings, {}, scratch.path(), arguments.processes};
   if (setup.case_file.empty()) setup.case_file = bench::write_default_case(scratch.path(), backend->device());
   if (read_case(setup.case_file, setup.settings).study != Study::permeability) {
     throw InputError("pumice bench takes a permeability case. A flow's speed is in the summary of pumice run.");
+  }
+  if (setup.processes == 1 && std::ranges::count(arguments.only, "processes") > 0) {
+    throw InputError("Say how many processes to compare, such as --processes 4.");
   }
   if (arguments.mirror) {
     setup.case_file = bench::write_mirrored_case(scratch.path(), setup.case_file, setup.settings, *arguments.mirror);
@@ -37,6 +41,7 @@ void run_bench(const BenchArguments& arguments) {
   std::vector<bench::Table> tables;
   for (const bench::Section& section : bench::sections()) {
     if (!arguments.only.empty() && std::ranges::count(arguments.only, section.name) == 0) continue;
+    if (section.measure == bench::time_processes && setup.processes == 1) continue;
     tables.push_back(section.measure(setup));
     if (!arguments.json) std::cout << '\n' << bench::as_text(tables.back()) << std::flush;
   }
@@ -63,6 +68,9 @@ void add_bench_command(CLI::App& program) {
   command.add_option("--chunk-kib", arguments->chunk_kib, "Time the kernels as on a GPU with this much shared memory")
       ->option_text("N")
       ->check(CLI::Range(16, 1024));
+  command.add_option("--processes", arguments->processes, "Also compare a run with so many under mpirun")
+          ->option_text("N")
+          ->check(CLI::Range(2, 4096));
   command.add_flag("--json", arguments->json, "Print JSON");
   command.callback([arguments] { run_bench(*arguments); });
 }

@@ -31,7 +31,7 @@ inline bool drop_unknown(Json& value) {
 
 inline Json result_header(const char* study, Status status, const RunFacts& run, std::size_t peak_device_bytes) {
   const auto [read, setup, solve, write, total] = run.seconds;
-  const auto bytes = [](std::size_t count) { return count > 0 ? Json(count) : Json(); };
+  const auto if_any = [](std::size_t count) { return count > 0 ? Json(count) : Json(); };
   return {
       {"format", 1},
       {"version", PUMICE_VERSION},
@@ -40,8 +40,9 @@ inline Json result_header(const char* study, Status status, const RunFacts& run,
       {"backend", backend_name(run.device.backend)},
       {"device", run.device.name},
       {"processes", run.processes > 1 ? Json(run.processes) : Json()},
+      {"traffic", {{"bytes", if_any(run.sent_bytes)}, {"exchanges", if_any(run.exchanges)}}},
       {"seconds", {{"read", read}, {"setup", setup}, {"solve", solve}, {"write", write}, {"total", total}}},
-      {"memory", {{"peak_device_bytes", bytes(peak_device_bytes)}, {"peak_host_bytes", bytes(run.peak_host_bytes)}}}};
+      {"memory", {{"peak_device_bytes", if_any(peak_device_bytes)}, {"peak_host_bytes", if_any(run.peak_host_bytes)}}}};
 }
 
 inline std::string result_text(Json json) {

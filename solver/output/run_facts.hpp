@@ -28,6 +28,8 @@ struct RunFacts {
   DeviceInfo device{};
   Seconds seconds{};
   int processes = 1;
+  std::size_t sent_bytes = 0;  // these two after the set-up, by the busiest process
+  std::size_t exchanges = 0;
   std::size_t peak_host_bytes = 0;  // of the process that took most
   std::filesystem::path folder{};
   std::optional<std::filesystem::path> earlier_folder{};  // where an earlier run's results went

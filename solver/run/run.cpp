@@ -109,6 +109,7 @@ const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_na
   if (output_->resuming == Resuming::now) observer_->on_resume(checkpoints_->has_resumed());
   folder.write(kCaseName, input_->resolved_yaml());
   facts.seconds.setup = clock_.seconds() - queued_seconds_ - facts.seconds.read;
+  team::take_traffic();
   return folder;
 }
 
@@ -116,6 +117,9 @@ void Run::complete(RunFacts& facts) const {
   facts.seconds.total = clock_.seconds() - queued_seconds_;
   facts.peak_host_bytes = team::most(peak_host_bytes());
   facts.processes = team::size();
+  const auto [bytes, exchanges] = team::take_traffic();
+  facts.sent_bytes = team::most(bytes);
+  facts.exchanges = team::most(exchanges);
 }
 
 void Run::mark_if_interrupted() {

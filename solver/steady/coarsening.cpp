@@ -2,8 +2,10 @@
 #include "solver/steady/coarsening.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
+#include "geometry/numbering.hpp"
 #include "kernels/arrays.hpp"
 #include "kernels/lattice.hpp"
 #include "platform/threads.hpp"
@@ -20,31 +22,98 @@ float edge_hash(std::uint32_t a, std::uint32_t b) {
   return static_cast<float>(bits >> 40) * 0x1p-24F;
 }
 
-Labels join_strongest_neighbours(const Graph& graph, Contrast contrast) {
-  HostArray<float> inverse_diagonal(graph.node_count());
+// The groups that have more than one node, as far as this process sees.
+Labels without_loners(Labels groups) {
+  std::vector<std::uint32_t> size(groups.count);
+  for (const std::uint32_t group : groups.of_node) ++size[group];
+  groups.count = 0;
+  for (std::uint32_t& each : size) each = each > 1 ? static_cast<std::uint32_t>(groups.count++) : kNoGroup;
+  for (std::uint32_t& group : groups.of_node) group = size[group];
+  return groups;
+}
+
+Labels join_strongest_neighbours(const Graph& graph, const Halo& halo, const Numbering& nodes, Contrast contrast) {
+  HostArray<float> inverse_diagonal(halo.held());
   parallel_for(graph.node_count(), kNodesPerTask, [&](std::size_t node) {
     float diagonal = 0;
     for (const Edge& edge : graph.row(node)) diagonal += edge.weight;
     inverse_diagonal[node] = 1 / diagonal;
   });
-  DisjointSets sets(graph.node_count());
+  halo.refresh(inverse_diagonal);
+  DisjointSets sets(halo.held());
   parallel_for(graph.node_count(), kNodesPerTask, [&](std::size_t index) {
     const auto node = static_cast<std::uint32_t>(index);
     const auto strength = [&](const Edge& edge) {
       return edge.weight * (inverse_diagonal[node] + inverse_diagonal[edge.to]) *
-             (1 + 1e-3F * edge_hash(node, edge.to));
+             (1 + 1e-3F * edge_hash(nodes.number_at(node), nodes.number_at(edge.to)));
     };
     // A pore that joined a weak neighbour could join another pore through it, and lose a pressure of its own.
     float least = 0;
     for (const Edge& edge : graph.row(node)) least = std::max(least, contrast == Contrast::high ? edge.weight / 8 : 0);
     Edge strongest{node, 0};
     for (const Edge& edge : graph.row(node)) {
-      if (edge.weight < least || edge.to >= graph.node_count()) continue;
+      if (edge.weight < least) continue;
       if (const float value = strength(edge); value > strongest.weight) strongest = {edge.to, value};
     }
     sets.join(node, strongest.to);
   });
-  return std::move(sets).labels();
+  return joined_across_parts(without_loners(std::move(sets).labels()), halo);
+}
+
+// Groups are numbered by their first nodes, so a process owns those that no earlier one has a node of.
+std::size_t own_group_count(std::span<const std::uint32_t> of_own_nodes) {
+  std::uint32_t end = 0;
+  for (const std::uint32_t group : of_own_nodes) end = std::max(end, group == kNoGroup ? 0 : group + 1);
+  std::uint32_t first = 0;
+  for (const std::uint32_t earlier : team::from_each(end) | std::views::take(team::rank())) first = std::max(first, earlier);
+  return std::max(end, first) - first;
+}
+
+// What the owner of a coarse node is told of a child in another part: each of its edges. All by their numbers.
+struct ChildEdge {
+  std::uint32_t parent;
+  std::uint32_t child;
+  Edge to_parent;
+};
+
+// Sorted by parent, and then as one process would meet them.
+std::vector<ChildEdge> edges_of_foreign_children(const Graph& fine, const Numbering& nodes, const Numbering& groups,
+                                                 std::span<const std::uint32_t> parent) {
+  std::vector<std::vector<ChildEdge>> lists(team::size());
+  for (std::size_t node = 0; node < fine.node_count(); ++node) {
+    if (parent[node] == kNoGroup || groups.is_own(parent[node])) continue;
+    for (const Edge& edge : fine.row(node))
+      lists[groups.owner(parent[node])].push_back({parent[node], nodes.number_at(node), {parent[edge.to], edge.weight}});
+  }
+  std::multimap<std::uint32_t, ChildEdge> by_parent;
+  for (const std::vector<ChildEdge>& list : team::trade(std::move(lists))) {
+    for (const ChildEdge& edge : list) by_parent.emplace(edge.parent, edge);
+  }
+  const auto edges = by_parent | std::views::values;
+  return {edges.begin(), edges.end()};
+}
+
+void list_children(const Numbering& groups, std::size_t own_groups, std::size_t own_nodes,
+                   std::span<const ChildEdge> foreign, Coarsening& coarse) {
+  Numbering nodes(own_nodes);
+  std::vector<std::uint32_t> foreign_children(foreign.size());
+  std::ranges::transform(foreign, foreign_children.begin(), &ChildEdge::child);
+  coarse.children_halo = nodes.hold(std::move(foreign_children));
+  const auto for_each_child = [&](const auto& body) {
+    for (std::uint32_t node = 0; node < own_nodes; ++node) {
+      if (groups.is_own(coarse.parent[node])) body(groups.place_of(coarse.parent[node]), node);
+    }
+    for (std::size_t i = 0; i < foreign.size(); ++i) {
+      if (i == 0 || foreign[i].child != foreign[i - 1].child)
+        body(groups.place_of(foreign[i].parent), nodes.place_of(foreign[i].child));
+    }
+  };
+  coarse.first_child.assign(own_groups + 1, 0);
+  for_each_child([&](std::uint32_t group, std::uint32_t) { ++coarse.first_child[group + 1]; });
+  std::inclusive_scan(coarse.first_child.begin(), coarse.first_child.end(), coarse.first_child.begin());
+  coarse.children.resize(coarse.first_child.back());
+  std::vector<std::uint32_t> next(coarse.first_child.begin(), coarse.first_child.end());
+  for_each_child([&](std::uint32_t group, std::uint32_t child) { coarse.children[next[group]++] = child; });
 }
 
 }  // namespace
@@ -95,48 +164,45 @@ HostArray<float> anchors_of(const Cells& cells, std::span<const IrregularLink> l
 }
 
 Coarsening coarsen(const Graph& fine, const Halo& halo, Contrast contrast) {
-  Labels groups = join_strongest_neighbours(fine, contrast);
-  std::vector<std::uint32_t> size(groups.count);
-  for (const std::uint32_t group : groups.of_node) ++size[group];
-  std::vector<bool> has_ghosts(groups.count);
-  for (const std::uint32_t node : halo.sent) {
-    const auto is_ghost = [&](const Edge& edge) { return edge.to >= halo.own; };
-    if (std::ranges::any_of(fine.row(node), is_ghost)) has_ghosts[groups.of_node[node]] = true;
-  }
-
-  Coarsening coarse{std::move(groups.of_node), {0}, {}, {}, {}};
-  std::vector<std::uint32_t> index(groups.count, NO_PARENT);
-  for (std::size_t group = 0; group < groups.count; ++group) {
-    if (size[group] == 1 && !has_ghosts[group]) continue;
-    index[group] = static_cast<std::uint32_t>(coarse.first_child.size() - 1);
-    coarse.first_child.push_back(coarse.first_child.back() + size[group]);
-  }
-  coarse.children.resize(coarse.first_child.back());
-  std::vector<std::uint32_t> next(coarse.first_child.begin(), coarse.first_child.end());
-  for (std::uint32_t node = 0; node < fine.node_count(); ++node) {
-    const std::uint32_t parent = coarse.parent[node] = index[coarse.parent[node]];
-    if (parent != NO_PARENT) coarse.children[next[parent]++] = node;
-  }
   static_assert(NO_PARENT == kNoGroup);
-  coarse.parent.resize(halo.held());
-  coarse.halo = grouped(halo, coarse.first_child.size() - 1, coarse.parent);
+  const Numbering nodes(halo);
+  Coarsening coarse{join_strongest_neighbours(fine, halo, nodes, contrast).of_node, {}, {}, {}, {}, {}};
+  const std::size_t own_groups = own_group_count(std::span(coarse.parent).first(halo.own));
+  Numbering groups(own_groups);
+  const std::vector<ChildEdge> foreign = edges_of_foreign_children(fine, nodes, groups, coarse.parent);
+  list_children(groups, own_groups, halo.own, foreign, coarse);
 
-  coarse.graph = build_graph(coarse.first_child.size() - 1, [&](std::uint32_t node, RowBuilder& row) {
-    for (std::uint32_t c = coarse.first_child[node]; c < coarse.first_child[node + 1]; ++c) {
+  coarse.graph = build_graph(own_groups, [&](std::uint32_t group, RowBuilder& row) {
+    const std::uint32_t own = groups.number_at(group);
+    for (std::uint32_t c = coarse.first_child[group]; c < coarse.first_child[group + 1] && coarse.children[c] < halo.own; ++c) {
       for (const Edge& edge : fine.row(coarse.children[c])) {
-        if (coarse.parent[edge.to] != node) row.add(coarse.parent[edge.to], edge.weight);
+        if (coarse.parent[edge.to] != own) row.add(coarse.parent[edge.to], edge.weight);
       }
     }
+    for (const ChildEdge& edge : std::ranges::equal_range(foreign, own, {}, &ChildEdge::parent)) {
+      if (edge.to_parent.to != own) row.add(edge.to_parent.to, edge.to_parent.weight);
+    }
   });
+  coarse.halo = {own_groups};
+  if (team::size() == 1) return coarse;
+
+  std::vector<std::uint32_t> needed;
+  const auto for_each_number = [&](const auto& body) {
+    std::ranges::for_each(coarse.parent, body);
+    std::ranges::for_each(coarse.graph.edges, body, &Edge::to);
+  };
+  for_each_number([&](std::uint32_t number) {
+    if (!groups.is_own(number)) needed.push_back(number);
+  });
+  coarse.halo = groups.hold(std::move(needed));
+  for_each_number([&](std::uint32_t& number) { number = number == kNoGroup ? number : groups.place_of(number); });
   return coarse;
 }
 
 Graph whole_graph(const Graph& part, const Halo& halo) {
-  std::vector<std::uint32_t> in_whole(halo.held());
-  std::iota(in_whole.begin(), in_whole.end(), static_cast<std::uint32_t>(team::share_of(halo.own).first));
-  halo.refresh(in_whole);
+  const Numbering nodes(halo);
   std::vector<Edge> edges(part.edges.begin(), part.edges.end());
-  for (Edge& edge : edges) edge.to = in_whole[edge.to];
+  for (Edge& edge : edges) edge.to = nodes.number_at(edge.to);
   std::vector<std::uint32_t> lengths(halo.own);
   for (std::size_t node = 0; node < halo.own; ++node) lengths[node] = static_cast<std::uint32_t>(part.row(node).size());
   Graph whole;

@@ -1,7 +1,6 @@
 // Aggregation multigrid for the Laplacian of the graph of pieces, on the device.
 #include "solver/steady/multigrid.hpp"
 
-#include <limits>
 #include <numeric>
 
 namespace pumice {
@@ -15,11 +14,8 @@ bool is_solved_densely(std::size_t nodes, std::size_t depth, std::size_t cells) 
   return nodes <= 300 || (nodes <= 2000 && (nodes * nodes << depth) <= 6 * cells);
 }
 
-// A GPU takes no longer over a small level than over a message. And once the parts have little left to join by
-// themselves, only the whole can get coarser.
-bool is_worth_gathering(std::size_t nodes, std::size_t nodes_before, bool on_gpu) {
-  return (on_gpu && nodes <= 100'000) || nodes > nodes_before / 3 * 2;
-}
+// A GPU takes less time over a level of so many nodes than over its messages.
+constexpr std::size_t kSmallOnGpu = 100'000;
 
 u32 slices_of(std::size_t nodes) { return static_cast<u32>((nodes + kernels::kDenseSlice - 1) / kernels::kDenseSlice); }
 
@@ -30,7 +26,7 @@ Multigrid::Level::Level(Backend& backend, const Graph& graph, const Halo& ghosts
       halo(backend, ghosts, sizeof(float)),
       first_edge(backend, graph.first_edge),
       edges(backend, std::span(reinterpret_cast<const kernels::WeightedEdge*>(graph.edges.data()), graph.edges.size())),
-      anchor(backend, nodes),
+      anchor(backend, halo.held()),
       step(backend, nodes),
       source(backend, std::size_t{slices_of(nodes)} * kernels::kDenseSlice),
       x(backend, halo.held()),
@@ -43,13 +39,12 @@ Multigrid::Level::Level(Backend& backend, const Graph& graph, const Halo& ghosts
 Multigrid::Multigrid(Backend& backend, Graph graph, Halo halo, std::size_t cells, Contrast contrast)
     : backend_(backend), coarsest_(std::move(graph)) {
   levels_.emplace_back(backend, coarsest_, halo);
-  bool is_in_parts = team::size() > 1;
-  for (std::size_t depth = 0, before = std::numeric_limits<std::size_t>::max();; ++depth) {
-    const std::size_t nodes = is_in_parts ? team::sum(halo.own) : halo.own;
+  std::optional<team::Alone> alone;  // once a level has been gathered
+  for (std::size_t depth = 0;; ++depth) {
+    const std::size_t nodes = team::sum(halo.own);
     const bool is_last = is_solved_densely(nodes, depth, cells);
     rows_ = {0, nodes};
-    if (is_in_parts && (is_last || is_worth_gathering(nodes, std::exchange(before, nodes), backend.device().is_gpu))) {
-      is_in_parts = false;
+    if (team::size() > 1 && (is_last || (backend.device().is_gpu && nodes <= kSmallOnGpu))) {
       rows_ = {team::share_of(halo.own).first, halo.own};
       std::vector<u32> in_whole(rows_.count);
       std::iota(in_whole.begin(), in_whole.end(), static_cast<u32>(rows_.first));
@@ -57,13 +52,19 @@ Multigrid::Multigrid(Backend& backend, Graph graph, Halo halo, std::size_t cells
       levels_.back().bytes_of_each = team::from_each(halo.own * sizeof(float));
       coarsest_ = whole_graph(coarsest_, std::exchange(halo, {nodes}));
       levels_.emplace_back(backend, coarsest_, halo);
+      alone.emplace();
     }
     if (is_last) break;
     Coarsening coarse = coarsen(coarsest_, halo, contrast);
     coarsest_ = std::move(coarse.graph);
     halo = std::move(coarse.halo);
     levels_.back().parent = Buffer<u32>(backend, coarse.parent);
+    if (const std::size_t room = coarse.children_halo.held(); room > levels_.back().x.size()) {
+      for (Buffer<float>* values : {&levels_.back().x, &levels_.back().scratch, &levels_.back().anchor})
+        *values = Buffer<float>(backend, room);
+    }
     Level& level = levels_.emplace_back(backend, coarsest_, halo);
+    level.children_halo.emplace(backend, coarse.children_halo, sizeof(float));
     level.first_child = Buffer<u32>(backend, coarse.first_child);
     level.children = Buffer<u32>(backend, coarse.children);
   }
@@ -90,8 +91,7 @@ void Multigrid::anchor(std::span<const float> finest_anchors) {
     if (depth > 0 && levels_[depth - 1].is_gathered()) {
       gather(levels_[depth - 1], levels_[depth - 1].anchor, level.anchor);
     } else if (depth > 0) {
-      backend_.run(kernels::restrict_and_smooth, level.nodes, level.first_child, level.children,
-                   levels_[depth - 1].anchor, level.anchor, level.step, level.x);
+      restrict_to(level, levels_[depth - 1].anchor, level.anchor);
     }
     backend_.run(kernels::jacobi_steps, level.nodes, level.first_edge, level.edges, level.anchor, level.step);
   }
@@ -113,8 +113,13 @@ const Buffer<float>& Multigrid::cycle() {
   return finest.x;
 }
 
-void Multigrid::smooth(Level& level, Buffer<float>& x, Buffer<float>& smoothed) {
-  level.halo.refresh(x);
+void Multigrid::restrict_to(Level& coarse, Buffer<float>& fine, Buffer<float>& sums) {
+  coarse.children_halo.value().refresh(fine);
+  backend_.run(kernels::restrict_and_smooth, coarse.nodes, coarse.first_child, coarse.children, fine, sums, coarse.step,
+               coarse.x);
+}
+
+void Multigrid::smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoothed) {
   backend_.run(kernels::smooth, level.nodes, level.first_edge, level.edges, level.anchor, level.step, level.source, x,
                smoothed);
 }
@@ -149,16 +154,17 @@ void Multigrid::solve(std::size_t depth, int cycles) {
   }
   for (int cycle = 0; cycle < cycles; ++cycle) {
     if (cycle > 0) {
+      level.halo.refresh(level.x);
       smooth(level, level.x, level.scratch);
       std::swap(level.x, level.scratch);
     }
     level.halo.refresh(level.x);
     backend_.run(kernels::find_residual, level.nodes, level.first_edge, level.edges, level.anchor, level.source,
                  level.x, level.scratch);
-    backend_.run(kernels::restrict_and_smooth, next.nodes, next.first_child, next.children, level.scratch, next.source,
-                 next.step, next.x);
+    restrict_to(next, level.scratch, next.source);
     solve(depth + 1, 2);
-    backend_.run(kernels::prolong, level.nodes, level.parent, next.x, kOverCorrection, level.x, level.scratch);
+    next.halo.refresh(next.x);
+    backend_.run(kernels::prolong, level.halo.held(), level.parent, next.x, kOverCorrection, level.x, level.scratch);
     smooth(level, level.scratch, level.x);
   }
 }

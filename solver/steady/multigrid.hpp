@@ -1,7 +1,8 @@
-// Aggregation multigrid for the Laplacian of the graph of pieces, on the device. With several processes each
-// coarsens its own part, until a level is gathered and all go on with the whole.
+// Aggregation multigrid for the Laplacian of the graph of pieces, on the device. Several processes have the same
+// levels as one. Each holds a part of them, down to a small level that all gather.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "backends/device_halo.hpp"
@@ -34,6 +35,7 @@ class Multigrid {
 
     std::size_t nodes;
     DeviceHalo halo;
+    std::optional<DeviceHalo> children_halo;  // in the level before
     std::vector<std::size_t> bytes_of_each;
     Buffer<u32> first_edge;
     Buffer<kernels::WeightedEdge> edges;
@@ -50,9 +52,10 @@ class Multigrid {
 
   // Improves a level's x, which must have been smoothed once.
   void solve(std::size_t depth, int cycles);
+  void restrict_to(Level& coarse, Buffer<float>& fine, Buffer<float>& sums);
   void solve_densely(Buffer<float>& x);
   void gather(const Level& level, const Buffer<float>& part, Buffer<float>& whole);
-  void smooth(Level& level, Buffer<float>& x, Buffer<float>& smoothed);
+  void smooth(Level& level, const Buffer<float>& x, Buffer<float>& smoothed);
 
   Backend& backend_;
   std::vector<Level> levels_;

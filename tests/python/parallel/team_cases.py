@@ -12,7 +12,7 @@ CASES = {
     "sealed": """
 study: permeability
 geometry: {image: scan.npy, voxel_size: 1 um, fluid_value: {below: otsu}, crop: {z: [3, 46]}, pad: {z: [2, 3], with: fluid}}
-permeability: {axes: [z], tolerance: 1e-7, formation_factor: true}
+permeability: {axes: [z], formation_factor: true}
 output: {median: true, filter: 1, transpose: xzy, pad: [50, 60, 50]}
 """
     + EXACT,

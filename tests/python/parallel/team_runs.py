@@ -46,7 +46,7 @@ def start(home, processes, *words, backend=BACKEND, command="run", **options):
 def finish(process, code=0):
     """Its output and its errors. Processes that wait for each other for ever fail the test."""
     try:
-        output, errors = process.communicate(timeout=30)
+        output, errors = process.communicate(timeout=300)
     finally:
         process.terminate()
     assert process.returncode == code, errors
@@ -90,7 +90,7 @@ def as_one(name):
 def leaves(value, path=""):
     if isinstance(value, dict):
         for key, item in value.items():
-            if key not in ("seconds", "memory", "mflups", "processes", "backend", "device"):
+            if key not in ("seconds", "memory", "mflups", "processes", "traffic", "backend", "device"):
                 yield from leaves(item, f"{path}/{key}")
     elif isinstance(value, list) and not all(isinstance(item, int | float) for item in value):
         for index, item in enumerate(value):

@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 from team_cases import write_case
-from team_runs import BACKEND, assert_agree, finish, needs_mpi, run, start
+from team_runs import assert_agree, finish, needs_mpi, run, start
 
 pytestmark = needs_mpi
 
@@ -112,5 +112,5 @@ def test_check_tells_the_same_of_the_sample(tmp_path):
 
 
 def test_alone_leaves_each_process_to_itself(tmp_path):
-    output, _ = finish(start(write_case(tmp_path, "one_brick"), 2, "--alone", command="check", backend=BACKEND))
+    output, _ = finish(start(write_case(tmp_path, "one_brick"), 2, "--alone", command="check"))
     assert output.count("Back end") == 2
