@@ -23,7 +23,8 @@ enum class InstructionSet : std::uint8_t { basic, avx2, avx512 };
 
 struct BoundaryLink {
   CellIndex cell;
-  CellIndex behind;  // the cell that is linked against `direction`, which may be a ghost, or kNoCell if both shares are 0
+  CellIndex
+      behind;  // the cell that is linked against `direction`, which may be a ghost, or kNoCell if both shares are 0
   LinkShares shares;
   std::uint8_t direction;
   bool wraps;  // the link to `behind` is irregular
@@ -141,9 +142,13 @@ class Lattice {
  protected:
   Lattice(Backend& backend, const Boundary* boundary) {
     if (boundary == nullptr) return;
-    boundary_ = {{backend, boundary->driven},         {backend, boundary->links.size()},
-                 {backend, 2 * boundary->outlets},    {backend, boundary->openings - boundary->outlets},
-                 {backend, boundary->watched.size()}, {backend, boundary->links.size()}, boundary->runs};
+    boundary_ = {{backend, boundary->driven},
+                 {backend, boundary->links.size()},
+                 {backend, 2 * boundary->outlets},
+                 {backend, boundary->openings - boundary->outlets},
+                 {backend, boundary->watched.size()},
+                 {backend, boundary->links.size()},
+                 boundary->runs};
     boundary_.sources.clear();
     boundary_.corrections.clear();
     boundary_.even_parts.clear();

@@ -44,7 +44,8 @@ std::vector<IrregularLink> periodic_links(const Cells& cells, const Periodic& pe
 // equilibrium.
 std::vector<IrregularLink> pressure_links(const Cells& cells, Axis axis);
 
-// The voxels of a piece that may have a link to a ghost: inside the box, or through a face that the cells' linking wraps.
+// The voxels of a piece that may have a link to a ghost: inside the box, or through a face that the cells' linking
+// wraps.
 VoxelBits border_voxels(const Cells& cells, const Piece& piece);
 
 // The ends of the links to other processes, in an order that both sides agree on.

@@ -106,7 +106,7 @@ Halo grouped(const Halo& halo, std::size_t groups, std::span<std::uint32_t> grou
     sent = groups_among(std::move(sent));
     const std::span theirs = group.subspan(std::exchange(ghost, ghost + peer.received), peer.received);
     const std::vector<std::uint32_t> received = groups_among({theirs.begin(), theirs.end()});
-    for (const std::size_t first = of_groups.held(); std::uint32_t & each : theirs) {
+    for (const std::size_t first = of_groups.held(); std::uint32_t& each : theirs) {
       if (each != kNoGroup) each = static_cast<std::uint32_t>(first + place_in(received, each));
     }
     of_groups.sent.insert(of_groups.sent.end(), sent.begin(), sent.end());
@@ -121,11 +121,13 @@ Labels joined_across_parts(Labels labels, const Halo& halo) {
   const std::span own = std::span(labels.of_node).first(halo.own);
   const std::span ghosts = std::span(labels.of_node).subspan(halo.own);
   std::size_t own_groups = 0;
-  for (const std::uint32_t label : own) own_groups = std::max<std::size_t>(own_groups, label == kNoGroup ? 0 : label + 1);
+  for (const std::uint32_t label : own)
+    own_groups = std::max<std::size_t>(own_groups, label == kNoGroup ? 0 : label + 1);
   const team::Share share = team::share_of(own_groups);
   if (share.total >= kNoGroup) throw ResourceError("The sample has too many separate pores. Smooth it, or crop it.");
   std::vector<std::uint64_t> names(ghosts.size());
-  halo.fetch([&](std::uint32_t item) { return own[item] == kNoGroup ? kNoGroup : share.first + own[item]; }, std::span(names));
+  halo.fetch([&](std::uint32_t item) { return own[item] == kNoGroup ? kNoGroup : share.first + own[item]; },
+             std::span(names));
 
   std::vector<std::array<std::uint64_t, 2>> pairs;
   for (std::size_t i = 0; i < ghosts.size(); ++i) {

@@ -37,7 +37,8 @@ Halo Numbering::hold(std::vector<std::uint32_t> numbers) {
   Halo halo{own_};
   for (int process = 0; const std::vector<std::uint32_t>& asked : team::trade(wanted)) {
     for (const std::uint32_t number : asked) halo.sent.push_back(number - first_);
-    if (!asked.empty() || !wanted[process].empty()) halo.peers.push_back({process, asked.size(), wanted[process].size()});
+    if (!asked.empty() || !wanted[process].empty())
+      halo.peers.push_back({process, asked.size(), wanted[process].size()});
     ++process;
   }
   return halo;

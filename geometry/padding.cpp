@@ -36,7 +36,8 @@ Mask padded(Mask mask, const Padding& padding) {
   // Whole words move first, which leaves a shift of less than a word.
   larger.for_each_plane([&](int z) {
     for (int y = 0; moved.holds(z - below) && y < mask.size()[kY]; ++y) {
-      std::ranges::copy(source->row(y, z - below), &larger.row(y + padding.layers[kY][0], z)[padding.layers[kX][0] / 64]);
+      std::ranges::copy(source->row(y, z - below),
+                        &larger.row(y + padding.layers[kY][0], z)[padding.layers[kX][0] / 64]);
     }
   });
   for_each_row(larger, [shift = padding.layers[kX][0] % 64](std::span<u64> row) {

@@ -28,7 +28,7 @@ struct Place {
   int size = 1;
   int local_rank = 0;  // these two on its machine
   int local_size = 1;
-  int sharing_cores = 1;          // how many processes may run on the same cores as this one
+  int sharing_cores = 1;           // how many processes may run on the same cores as this one
   bool takes_cuda_memory = false;  // whether a message may lie on a CUDA device
 };
 

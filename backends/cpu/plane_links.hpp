@@ -151,7 +151,8 @@ class PlaneLinks {
   [[nodiscard]] u32 group_of(CellIndex one, CellIndex other) const {
     if (other >= cells_.count()) return static_cast<u32>(kReaches * layout_.plane_of(one) + kInRim);
     const auto [low, high] = std::minmax({layout_.plane_of(one), layout_.plane_of(other)});
-    return static_cast<u32>(high == low ? kReaches * high + kWithin : kReaches * (high == low + 1 ? high : 0) + kFromBefore);
+    return static_cast<u32>(high == low ? kReaches * high + kWithin
+                                        : kReaches * (high == low + 1 ? high : 0) + kFromBefore);
   }
 
   [[nodiscard]] Wall wall_of(const BoundaryLink& link, u32 index) const {

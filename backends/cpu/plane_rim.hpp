@@ -87,7 +87,8 @@ class PlaneRim {
 
   [[nodiscard]] std::size_t slot(const RimPlane& plane, std::size_t member, int q) const {
     if (q == 0) return plane.first_slot + member;
-    return plane.first_slot + q * plane.stride + (layout_.walls_descend() ? plane.stride - 1 - member : kOverrun + member);
+    return plane.first_slot + q * plane.stride +
+           (layout_.walls_descend() ? plane.stride - 1 - member : kOverrun + member);
   }
 
   void list_slots(std::size_t index) {

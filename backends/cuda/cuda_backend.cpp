@@ -65,7 +65,8 @@ class CudaMailbox final : public Mailbox {
 
   void post() override {
     follow(copies_.get(), work_);
-    if (pinned_) check(cudaMemcpyAsync(pinned_.get(), outbox().words(), outbox().bytes(), cudaMemcpyDeviceToHost, copies_.get()));
+    if (pinned_)
+      check(cudaMemcpyAsync(pinned_.get(), outbox().words(), outbox().bytes(), cudaMemcpyDeviceToHost, copies_.get()));
   }
 
   void exchange(std::span<const Peer> peers, std::size_t item_bytes) override {

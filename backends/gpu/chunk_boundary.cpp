@@ -34,12 +34,7 @@ SeamWall seam_wall(const BoundaryLink& link, u32 index, const ChunkLayout& layou
   if (link.behind >= layout.position.size()) return {slot, kSpareSlot, to_back_slot, link.shares, index, 0};
   // Links between chunks stream in the seam pass, and those inside one at the start of the chunk pass.
   const u32 unswapped = link.wraps ? 0 : chunk_of(link.behind) != chunk_of(link.cell) ? 1 : 2;
-  return {slot,
-          layout.slot(link.behind, link.direction),
-          to_back_slot,
-          link.shares,
-          index,
-          unswapped};
+  return {slot, layout.slot(link.behind, link.direction), to_back_slot, link.shares, index, unswapped};
 }
 
 HostArray<u64> watched_slots(const Cells& cells, std::span<const CellIndex> watched, const ChunkLayout& layout,
@@ -49,8 +44,9 @@ HostArray<u64> watched_slots(const Cells& cells, std::span<const CellIndex> watc
     const Int3 voxel = cells.voxel_at(watched[i]);
     for (int q = 0; q < layout.directions; ++q) {
       const CellIndex far = is_linked(cells, voxel, q, {}) ? cells.cell_at(neighbour_of(voxel, q)) : watched[i];
-      slots[q * watched.size() + i] =
-          far >= cells.count() || chunk_of(far) == chunk_of(watched[i]) ? layout.slot(watched[i], q) : layout.slot(far, opposite(q));
+      slots[q * watched.size() + i] = far >= cells.count() || chunk_of(far) == chunk_of(watched[i])
+                                          ? layout.slot(watched[i], q)
+                                          : layout.slot(far, opposite(q));
     }
   });
   return slots;
@@ -80,7 +76,8 @@ void place_boundary(Backend& backend, const Cells& cells, const Boundary& bounda
   HostArray<u32> home(boundary.links.size());  // a chunk, or `between`
   parallel_for(home.size(), 16384, [&](std::size_t i) {
     const BoundaryLink& link = boundary.links[i];
-    const bool stays = link.behind == kNoCell || (link.behind < cells.count() && !link.wraps && chunk_of(link.behind) == chunk_of(link.cell));
+    const bool stays = link.behind == kNoCell ||
+                       (link.behind < cells.count() && !link.wraps && chunk_of(link.behind) == chunk_of(link.cell));
     home[i] = i >= boundary.driven && stays ? chunk_of(link.cell) : between;
   });
   std::vector<u32> next(chunks.size() + 1);

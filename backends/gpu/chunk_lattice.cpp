@@ -133,12 +133,13 @@ class ChunkLattice final : public Lattice {
 
   void read_mean_moments(std::span<const CellIndex> cells, std::span<CellMoments> moments) override {
     // Each change of streaming involves the other processes, so all take as many turns.
-    transfer(cells, moments, team::most(turns_for<CellMoments>(cells.size())), [&](std::size_t count, const auto&... buffers) {
-      for (const bool sent : {true, false}) {
-        set_streamed(!sent, !sent);
-        backend_.launch_array(kernel("add_half_moments"), count, buffers..., static_cast<u32>(sent));
-      }
-    });
+    transfer(cells, moments, team::most(turns_for<CellMoments>(cells.size())),
+             [&](std::size_t count, const auto&... buffers) {
+               for (const bool sent : {true, false}) {
+                 set_streamed(!sent, !sent);
+                 backend_.launch_array(kernel("add_half_moments"), count, buffers..., static_cast<u32>(sent));
+               }
+             });
   }
 
   void read_populations(std::span<const CellIndex> cells, std::span<Populations> populations) override {

@@ -35,8 +35,9 @@ struct Plan {
 
   [[nodiscard]] bool touches_other_chunk(PieceIndex piece) const {
     const auto& chunk_of = partition.chunk_of_piece;
-    return std::ranges::any_of(graph.row(piece),
-                               [&](const Edge& edge) { return !cells.is_ghost(edge.to) && chunk_of[edge.to] != chunk_of[piece]; });
+    return std::ranges::any_of(graph.row(piece), [&](const Edge& edge) {
+      return !cells.is_ghost(edge.to) && chunk_of[edge.to] != chunk_of[piece];
+    });
   }
 };
 

@@ -72,7 +72,8 @@ std::vector<cl::Device> usable_devices() {
 // A second queue copies to and from memory that the driver has pinned.
 class OpenClMailbox final : public Mailbox {
  public:
-  OpenClMailbox(Backend& backend, cl::CommandQueue work, cl::CommandQueue copies, std::size_t bytes_out, std::size_t bytes_in)
+  OpenClMailbox(Backend& backend, cl::CommandQueue work, cl::CommandQueue copies, std::size_t bytes_out,
+                std::size_t bytes_in)
       : Mailbox(backend, bytes_out, bytes_in), work_(std::move(work)), copies_(std::move(copies)) {
     const std::size_t bytes = outbox().bytes() + inbox().bytes() + 1;
     pinned_ = checked([&](cl_int* status) {
@@ -97,10 +98,12 @@ class OpenClMailbox final : public Mailbox {
     check(filled_.wait());
     std::byte* const incoming = mapped_ + outbox().bytes();
     if (outbox().size() > 0)
-      check(clEnqueueReadBuffer(copies_(), memory_of(outbox()), CL_TRUE, 0, outbox().bytes(), mapped_, 0, nullptr, nullptr));
+      check(clEnqueueReadBuffer(copies_(), memory_of(outbox()), CL_TRUE, 0, outbox().bytes(), mapped_, 0, nullptr,
+                                nullptr));
     exchange_with(peers, mapped_, incoming, item_bytes);
     if (inbox().size() == 0) return;
-    check(clEnqueueWriteBuffer(copies_(), memory_of(inbox()), CL_FALSE, 0, inbox().bytes(), incoming, 0, nullptr, nullptr));
+    check(clEnqueueWriteBuffer(copies_(), memory_of(inbox()), CL_FALSE, 0, inbox().bytes(), incoming, 0, nullptr,
+                               nullptr));
     check(copies_.finish());
   }
 

@@ -6,7 +6,8 @@
 
 namespace pumice {
 
-LinkedParts::LinkedParts(const Cells& cells, const Periodic& periodic) : pieces_(cells.held_pieces()), own_pieces_(cells.pieces().size()) {
+LinkedParts::LinkedParts(const Cells& cells, const Periodic& periodic)
+    : pieces_(cells.held_pieces()), own_pieces_(cells.pieces().size()) {
   const ThinWalls* const walls = cells.linking().thin_walls.get();
   for (const Piece& piece : pieces_) {
     const bool is_cut = walls != nullptr && walls->find(piece.origin) != nullptr;

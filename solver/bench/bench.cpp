@@ -10,9 +10,9 @@ namespace pumice::bench {
 
 const std::vector<Section>& sections() {
   static const std::vector<Section> all{
-      {"kernels", time_kernels}, {"run", time_whole_run}, {"fields", time_fields},
-      {"flow", time_flow},       {"tracer", time_tracer}, {"sweep", time_sweep},
-      {"start", time_start},     {"grey", time_grey},     {"reading", time_reading}, {"processes", time_processes},
+      {"kernels", time_kernels}, {"run", time_whole_run},       {"fields", time_fields}, {"flow", time_flow},
+      {"tracer", time_tracer},   {"sweep", time_sweep},         {"start", time_start},   {"grey", time_grey},
+      {"reading", time_reading}, {"processes", time_processes},
   };
   return all;
 }

@@ -52,18 +52,24 @@ void run_program(std::vector<std::string> words) {
 double process_seconds(const Setup& setup, const char* command, const std::filesystem::path& folder,
                        const std::vector<std::string>& more, int processes) {
   const DeviceInfo& device = setup.backend.device();
-  std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe"),        command,
-                                 setup.case_file, "--quiet",
-                                 "--output",      folder,
-                                 "--backend",     backend_name(device.backend),
-                                 "--device",      std::to_string(device.index),
-                                 "--threads",     std::to_string(std::max(1, thread_count() / processes))};
+  std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe"),
+                                 command,
+                                 setup.case_file,
+                                 "--quiet",
+                                 "--output",
+                                 folder,
+                                 "--backend",
+                                 backend_name(device.backend),
+                                 "--device",
+                                 std::to_string(device.index),
+                                 "--threads",
+                                 std::to_string(std::max(1, thread_count() / processes))};
   for (const std::string& setting : setup.settings) words.insert(words.end(), {"--set", setting});
   words.insert(words.end(), more.begin(), more.end());
   if (processes > 1) {
     const bool has_a_core_each = thread_count() == processes;
-    words.insert(words.begin(), {"mpirun", "-n", std::to_string(processes), "--oversubscribe", "--use-hwthread-cpus", "--bind-to",
-                                 has_a_core_each ? "hwthread" : "none"});
+    words.insert(words.begin(), {"mpirun", "-n", std::to_string(processes), "--oversubscribe", "--use-hwthread-cpus",
+                                 "--bind-to", has_a_core_each ? "hwthread" : "none"});
   }
   const Stopwatch watch;
   run_program(words);
@@ -72,8 +78,9 @@ double process_seconds(const Setup& setup, const char* command, const std::files
 
 std::pair<double, nlohmann::json> time_run(const Setup& setup, bool with_fields, int processes) {
   const std::filesystem::path folder = setup.scratch / "run";
-  const double seconds = process_seconds(
-      setup, "run", folder, {"--set", with_fields ? "output.fields=[velocity, pressure]" : "output.fields=[]"}, processes);
+  const double seconds =
+      process_seconds(setup, "run", folder,
+                      {"--set", with_fields ? "output.fields=[velocity, pressure]" : "output.fields=[]"}, processes);
   auto result = nlohmann::json::parse(std::ifstream(folder / kResultName));
   std::filesystem::remove_all(folder);
   const std::string& device = setup.backend.device().name;

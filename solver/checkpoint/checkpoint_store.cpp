@@ -30,7 +30,8 @@ void CheckpointStore::offer(const std::vector<Part>& parts) {
     stop = std::current_exception();
   }
   // A signal may reach only one process, and each has its own clock.
-  const auto [stops, is_due] = team::most(std::array{stop ? 1 : 0, since_last_.seconds() >= policy_.interval_s ? 1 : 0});
+  const auto [stops, is_due] =
+      team::most(std::array{stop ? 1 : 0, since_last_.seconds() >= policy_.interval_s ? 1 : 0});
   if (stops != 0) {
     if (!reader_) save(parts);
     has_stopped_ = true;

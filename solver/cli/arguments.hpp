@@ -30,8 +30,8 @@ struct CaseArguments {
 
   [[nodiscard]] Case read() const {
     // A pipe can be read only once.
-    if (std::error_code ignored;
-        team::leads() && std::filesystem::is_regular_file(file, ignored) && read_yaml(file).find(kSweepSection) != nullptr) {
+    if (std::error_code ignored; team::leads() && std::filesystem::is_regular_file(file, ignored) &&
+                                 read_yaml(file).find(kSweepSection) != nullptr) {
       std::cerr << "Note: this takes the case without its `sweep` section. `pumice sweep` runs that.\n";
     }
     return read_case(file, settings);

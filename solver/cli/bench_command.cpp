@@ -69,8 +69,8 @@ void add_bench_command(CLI::App& program) {
       ->option_text("N")
       ->check(CLI::Range(16, 1024));
   command.add_option("--processes", arguments->processes, "Also compare a run with so many under mpirun")
-          ->option_text("N")
-          ->check(CLI::Range(2, 4096));
+      ->option_text("N")
+      ->check(CLI::Range(2, 4096));
   command.add_flag("--json", arguments->json, "Print JSON");
   command.callback([arguments] { run_bench(*arguments); });
 }

@@ -14,7 +14,8 @@ namespace {
 // Before the line is parsed, so that a fault in it is told only once.
 bool works_in_a_team(std::span<char*> words) {
   const auto is = [](std::string_view word) { return [=](const char* given) { return given == word; }; };
-  return words.size() > 1 && (is("run")(words[1]) || is("check")(words[1])) && std::ranges::none_of(words, is(kAloneFlag));
+  return words.size() > 1 && (is("run")(words[1]) || is("check")(words[1])) &&
+         std::ranges::none_of(words, is(kAloneFlag));
 }
 
 ExitCode run_command_line(int argc, char** argv) {

@@ -68,7 +68,8 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
   for (const bool inlets : {false, true}) {
     lattice.outlets = next;
     for (std::size_t i = 0; i < of_opening.size(); ++i) {
-      if (std::holds_alternative<Inflow>(setup.openings[i]) == inlets) place(of_opening[i], inlets ? lattice.runs.inlets : lattice.runs.outlets);
+      if (std::holds_alternative<Inflow>(setup.openings[i]) == inlets)
+        place(of_opening[i], inlets ? lattice.runs.inlets : lattice.runs.outlets);
     }
   }
   lattice.openings = next;
@@ -86,7 +87,8 @@ FlowBoundary::FlowBoundary(const FlowRegion& region, const FlowSetup& setup)
   parallel_for(region_link.size(), 8192, [&](std::size_t i) {
     const CutLink& link = region.links[region_link[i]];
     // Openings bounce back half-way, so that an inlet lets in exactly the sum of its sources.
-    const bool is_plain = link.is_opening || link.behind == kNoCell || is_in_gap[link.cell] + is_in_gap[link.behind] > 0;
+    const bool is_plain =
+        link.is_opening || link.behind == kNoCell || is_in_gap[link.cell] + is_in_gap[link.behind] > 0;
     lattice.links[i] =
         is_plain ? BoundaryLink{link.cell, kNoCell, {}, link.direction, false}
                  : BoundaryLink{link.cell, link.behind, shares_at(link.distance), link.direction, wraps(region, link)};

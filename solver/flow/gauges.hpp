@@ -11,7 +11,7 @@ namespace pumice {
 // In lattice units.
 struct LatticeHealth {
   double mass = 0;
-  double peak_speed = 0;  // not finite if any cell's is not
+  double peak_speed = 0;           // not finite if any cell's is not
   std::uint64_t fastest_cell = 0;  // among those of all processes
   double density_variation = 0;
 };

@@ -214,8 +214,8 @@ void NavierStokes::shorten_if_needed(const LatticeHealth& before) {
 }
 
 void NavierStokes::fail(const LatticeHealth& before) {
-  const Vector3 place = region_.placement.position_m(to_vector(
-      voxel_among_all(region_.cells(), std::isfinite(health_.peak_speed) ? health_.fastest_cell : before.fastest_cell)));
+  const Vector3 place = region_.placement.position_m(to_vector(voxel_among_all(
+      region_.cells(), std::isfinite(health_.peak_speed) ? health_.fastest_cell : before.fastest_cell)));
   const double speed_m_s =
       std::max(scales_.peak_speed_m_s, setup_.peak_lattice_speed * units_.length_m / steady_time_step_s_);
   const double viscosity_m2_s = scales_.viscosity_pa_s / setup_.density_kg_m3;

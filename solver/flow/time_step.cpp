@@ -246,8 +246,9 @@ FlowScales::FlowScales(const FlowRegion& region, const FlowSetup& setup)
   const double thinnest =
       std::min(viscosity_pa_s, pumice::viscosity_pa_s(setup.rheology, 0.1 * peak_speed_m_s / depth_m));
   // A small body takes long to hold back much fluid.
-  const double reach_m =
-      team::all(region.links.empty()) ? depth_m : std::max(depth_m, volume_m3 / std::max(wall_area_m2(region), spacing * spacing));
+  const double reach_m = team::all(region.links.empty())
+                             ? depth_m
+                             : std::max(depth_m, volume_m3 / std::max(wall_area_m2(region), spacing * spacing));
   settling_time_s = std::max(10 * depth_m * reach_m * density / thinnest, 400 * edge_cells * time_step_s);
 }
 

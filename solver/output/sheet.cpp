@@ -140,7 +140,8 @@ Sheet machine_lines(const RunFacts& run, std::size_t peak_device_bytes) {
   std::string memory = format_bytes(run.peak_host_bytes) + " on the host";
   if (run.device.is_gpu && peak_device_bytes > 0) memory += ", " + format_bytes(peak_device_bytes) + " on the device";
   return Sheet()
-      .line("Back end", describe(run.device) + (run.processes > 1 ? fmt::format(", in each of {} processes", run.processes) : ""))
+      .line("Back end",
+            describe(run.device) + (run.processes > 1 ? fmt::format(", in each of {} processes", run.processes) : ""))
       .line("Time", fmt::format("{:.2f} s: read {:.2f}, set-up {:.2f}, solve {:.2f}, write {:.2f}", total, read, setup,
                                 solve, write))
       .line("Peak memory", memory);

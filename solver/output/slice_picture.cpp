@@ -36,7 +36,9 @@ std::string slice_picture(const Mask& mask, Depth depth) {
     for (int column = 0; column < columns; ++column) pixels.push_back(has_fluid(column, row) ? 1 : 0);
   }
   team::combine(pixels, team::Combine::most);
-  const auto is_fluid = [&](int column, int row) { return pixels[static_cast<std::size_t>(row) * columns + column] != 0; };
+  const auto is_fluid = [&](int column, int row) {
+    return pixels[static_cast<std::size_t>(row) * columns + column] != 0;
+  };
 
   std::string rule;
   for (int column = 0; column < columns; ++column) rule += "─";

@@ -45,7 +45,8 @@ void join_launched_processes() {
   if (team::size() == 1) {
     throw ResourceError("The launcher belongs to another MPI than this build. Use its own mpirun, or build anew.");
   }
-  if (!team::leads() && std::freopen("/dev/null", "w", stdout) == nullptr) throw ResourceError("Cannot open /dev/null.");
+  if (!team::leads() && std::freopen("/dev/null", "w", stdout) == nullptr)
+    throw ResourceError("Cannot open /dev/null.");
   set_thread_count(std::max(1, thread_count() / team::place().sharing_cores));
 }
 

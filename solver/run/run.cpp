@@ -31,7 +31,8 @@ void add_piece_names(std::vector<std::string>& names) {
     const std::size_t ending = name.rfind(".vt");
     if (ending == std::string::npos || name.ends_with(".vtp")) continue;
     names.push_back(fmt::format("{}.p{}", name.substr(0, ending), name.substr(ending + 1)));
-    if (name.find('/') == std::string::npos) names.push_back(fmt::format("{}/{}_*.vt[iu]", kPiecesFolder, name.substr(0, ending)));
+    if (name.find('/') == std::string::npos)
+      names.push_back(fmt::format("{}/{}_*.vt[iu]", kPiecesFolder, name.substr(0, ending)));
   }
 }
 

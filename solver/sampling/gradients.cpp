@@ -15,8 +15,13 @@ static_assert(forwards(kZ) == direction_of(0, 0, 1));
 class Differences {
  public:
   Differences(const FlowRegion& region, const float* velocity, std::size_t stride)
-      : cells_(region.cells()), periodic_(region.periodic), velocity_(velocity), stride_(stride), of_ghosts_(cells_.held_count() - cells_.count()) {
-    cells_.cell_halo().fetch([&](CellIndex cell) { return Derivative{at(cell)[kX], at(cell)[kY], at(cell)[kZ]}; }, std::span(of_ghosts_));
+      : cells_(region.cells()),
+        periodic_(region.periodic),
+        velocity_(velocity),
+        stride_(stride),
+        of_ghosts_(cells_.held_count() - cells_.count()) {
+    cells_.cell_halo().fetch([&](CellIndex cell) { return Derivative{at(cell)[kX], at(cell)[kY], at(cell)[kZ]}; },
+                             std::span(of_ghosts_));
   }
 
   // For each cell of the piece, in order.

@@ -6,7 +6,10 @@
 namespace pumice {
 
 CellLaplacian::CellLaplacian(Backend& backend, const Cells& cells, const Describe& describe)
-    : halo(backend, cells.cell_halo(), sizeof(float)), stencils(backend, cells.count()), sides(backend, stencils.size()), piece(backend, stencils.size()) {
+    : halo(backend, cells.cell_halo(), sizeof(float)),
+      stencils(backend, cells.count()),
+      sides(backend, stencils.size()),
+      piece(backend, stencils.size()) {
   constexpr std::size_t kPiecesAtOnce = 65536;
   const std::span pieces = cells.pieces();
   HostArray<u32> starts(pieces.size() + 1);

@@ -65,7 +65,8 @@ std::size_t own_group_count(std::span<const std::uint32_t> of_own_nodes) {
   std::uint32_t end = 0;
   for (const std::uint32_t group : of_own_nodes) end = std::max(end, group == kNoGroup ? 0 : group + 1);
   std::uint32_t first = 0;
-  for (const std::uint32_t earlier : team::from_each(end) | std::views::take(team::rank())) first = std::max(first, earlier);
+  for (const std::uint32_t earlier : team::from_each(end) | std::views::take(team::rank()))
+    first = std::max(first, earlier);
   return std::max(end, first) - first;
 }
 
@@ -83,7 +84,8 @@ std::vector<ChildEdge> edges_of_foreign_children(const Graph& fine, const Number
   for (std::size_t node = 0; node < fine.node_count(); ++node) {
     if (parent[node] == kNoGroup || groups.is_own(parent[node])) continue;
     for (const Edge& edge : fine.row(node))
-      lists[groups.owner(parent[node])].push_back({parent[node], nodes.number_at(node), {parent[edge.to], edge.weight}});
+      lists[groups.owner(parent[node])].push_back(
+          {parent[node], nodes.number_at(node), {parent[edge.to], edge.weight}});
   }
   std::multimap<std::uint32_t, ChildEdge> by_parent;
   for (const std::vector<ChildEdge>& list : team::trade(std::move(lists))) {
@@ -174,7 +176,8 @@ Coarsening coarsen(const Graph& fine, const Halo& halo, Contrast contrast) {
 
   coarse.graph = build_graph(own_groups, [&](std::uint32_t group, RowBuilder& row) {
     const std::uint32_t own = groups.number_at(group);
-    for (std::uint32_t c = coarse.first_child[group]; c < coarse.first_child[group + 1] && coarse.children[c] < halo.own; ++c) {
+    for (std::uint32_t c = coarse.first_child[group];
+         c < coarse.first_child[group + 1] && coarse.children[c] < halo.own; ++c) {
       for (const Edge& edge : fine.row(coarse.children[c])) {
         if (coarse.parent[edge.to] != own) row.add(coarse.parent[edge.to], edge.weight);
       }

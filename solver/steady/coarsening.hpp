@@ -27,7 +27,8 @@ struct Coarsening {
 // Whether the weights of a graph span many orders of magnitude.
 enum class Contrast : std::uint8_t { low, high };
 
-// Each node joins its strongest neighbour, in whatever part, which leaves about 3.3 times fewer. The weights of edges add up.
+// Each node joins its strongest neighbour, in whatever part, which leaves about 3.3 times fewer. The weights of edges
+// add up.
 Coarsening coarsen(const Graph& fine, const Halo& halo, Contrast contrast);
 
 // The rows of all processes.

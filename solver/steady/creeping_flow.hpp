@@ -53,8 +53,8 @@ class CreepingFlow {
 
   [[nodiscard]] Populations at_rest(double density) const;
 
-  // Counts a pair of steps on a lattice of so many cells in all, and returns what advance_two_steps does. `other_flow` is the
-  // sum of the velocities that the lattice does not hold.
+  // Counts a pair of steps on a lattice of so many cells in all, and returns what advance_two_steps does. `other_flow`
+  // is the sum of the velocities that the lattice does not hold.
   std::optional<PairEstimate> record_pair(std::size_t lattice_cells, const PairSums& sums, const Balance& balance,
                                           const std::array<double, 3>& other_flow = {});
 

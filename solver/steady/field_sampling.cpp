@@ -107,7 +107,8 @@ FieldSettling::FieldSettling(const Cells& cells) {
   const std::size_t total = cells.total_count();
   for (const std::size_t cell :
        stratified_sample<std::size_t>(total, std::clamp<std::size_t>(total / 64, 8192, 32768), std::mt19937(1))) {
-    if (cell - cells.count_before() < cells.count()) sample_.push_back(static_cast<CellIndex>(cell - cells.count_before()));
+    if (cell - cells.count_before() < cells.count())
+      sample_.push_back(static_cast<CellIndex>(cell - cells.count_before()));
   }
 }
 

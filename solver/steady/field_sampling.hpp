@@ -36,7 +36,7 @@ class FieldSettling {
  private:
   using Snapshot = std::vector<CellFlow<double>>;
 
-  std::vector<CellIndex> sample_;  // this process's share
+  std::vector<CellIndex> sample_;    // this process's share
   std::vector<Snapshot> snapshots_;  // the last few, oldest first
   std::int64_t next_look_ = 20;
   std::optional<Errors> errors_;

@@ -65,7 +65,9 @@ Lattice& FlowProblem::lattice(Precision precision) {
 
 Multigrid& FlowProblem::multigrid() {
   const Stopwatch watch;
-  if (!multigrid_) multigrid_.emplace(backend_, finest_graph(domain_, links_), cells().piece_halo(), cells().total_count(), Contrast::low);
+  if (!multigrid_)
+    multigrid_.emplace(backend_, finest_graph(domain_, links_), cells().piece_halo(), cells().total_count(),
+                       Contrast::low);
   if (!std::exchange(multigrid_anchored_, true)) multigrid_->anchor(anchors_of(cells(), links_));
   setup_seconds_ += watch.seconds();
   return *multigrid_;

@@ -62,7 +62,8 @@ void GreyFlow::start(std::optional<double> relaxation_time) {
   // The finite volumes answer at once at any relaxation time, so their weights undo the correction's strength.
   const double face_weight = kFaceWeight * correction_strength(dynamics_.relaxation_time) * seepage_.fluidity / 3;
   const HostArray<float> mobilities = mesh.mobilities(dynamics_.viscosity());
-  multigrid_.emplace(backend_, mesh.graph(mobilities, face_weight), mesh.aggregate_halo, problem_.cells().total_count(), Contrast::high);
+  multigrid_.emplace(backend_, mesh.graph(mobilities, face_weight), mesh.aggregate_halo, problem_.cells().total_count(),
+                     Contrast::high);
   multigrid_->anchor(mesh.anchors(mobilities, face_weight));
   if (mesh.lattice.cells.total_count() > 0) make_lattice(mesh);
   halo_.emplace(backend_, mesh.node_halo, sizeof(double));

@@ -29,7 +29,7 @@ class GreyFlow final : public CreepingFlow {
   std::size_t lattice_pieces_ = 0;
   std::size_t lattice_total_count_ = 0;  // this and the next over all processes
   bool has_darcy_voxels_ = false;
-  std::optional<DeviceHalo> halo_;  // of the nodes
+  std::optional<DeviceHalo> halo_;     // of the nodes
   HostArray<CellIndex> lattice_cell_;  // for each cell of the problem, or kNoCell
   HostArray<u32> node_of_cell_;
   std::optional<Multigrid> multigrid_;

@@ -46,7 +46,8 @@ FlowDomain lattice_domain(const FlowProblem& problem) {
     if (planes > 0) remove_first_planes(mask, phase.voxels, axis, planes);
   }
   const Linking& linking = problem.cells().linking();
-  const Cells all = team::size() > 1 ? Cells(mask, problem.cells().parts(), linking) : Cells(mask, Ordering::morton, linking);
+  const Cells all =
+      team::size() > 1 ? Cells(mask, problem.cells().parts(), linking) : Cells(mask, Ordering::morton, linking);
   HostArray<PieceIndex> kept;
   for (PieceIndex p = 0; p < all.held_pieces().size(); ++p) {
     const Piece& piece = all.held_pieces()[p];
@@ -178,7 +179,7 @@ class Builder {
       const MaskAtCells& voxels_of = *in_phase++;
       if (darcy_share(phase) == 0) continue;
       for_each_connected(off_lattice & voxels_of(piece),
-                    [&](VoxelBits part) { body(part, phase.permeability_voxel2); });
+                         [&](VoxelBits part) { body(part, phase.permeability_voxel2); });
     }
   }
 

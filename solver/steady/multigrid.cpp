@@ -79,7 +79,8 @@ Multigrid::Multigrid(Backend& backend, Graph graph, Halo halo, std::size_t cells
 void Multigrid::gather(const Level& level, const Buffer<float>& part, Buffer<float>& whole) {
   const auto& bytes = level.bytes_of_each;
   gathered_.resize(std::reduce(bytes.begin(), bytes.end()) / sizeof(float));
-  part.read(std::span(gathered_).subspan(std::reduce(bytes.begin(), bytes.begin() + team::rank()) / sizeof(float), level.nodes));
+  part.read(std::span(gathered_).subspan(std::reduce(bytes.begin(), bytes.begin() + team::rank()) / sizeof(float),
+                                         level.nodes));
   team::gather(gathered_.data(), bytes);
   whole.write(gathered_);
 }

@@ -80,7 +80,8 @@ class Rays {
   // Each process looks for a wall in its own slab.
   [[nodiscard]] std::vector<double> to_walls(std::span<const Ray> rays, double limit) const {
     std::vector<double> distances(rays.size());
-    parallel_for(rays.size(), 1024, [&](std::size_t i) { distances[i] = to_wall(rays[i].from, rays[i].direction, limit); });
+    parallel_for(rays.size(), 1024,
+                 [&](std::size_t i) { distances[i] = to_wall(rays[i].from, rays[i].direction, limit); });
     return team::least(std::move(distances));
   }
 
@@ -132,7 +133,8 @@ std::vector<Int3> sample_by_dissipation(const StokesFlow& flow, double permeabil
   std::vector<Int3> sample;
   for (std::size_t i = 0; i < kSamples; ++i) {
     const double share = (static_cast<double>(i) + 0.5) / kSamples;
-    const auto level = std::max<i64>(static_cast<i64>(share * static_cast<double>(power.total)), 1) - static_cast<i64>(power.first);
+    const auto level =
+        std::max<i64>(static_cast<i64>(share * static_cast<double>(power.total)), 1) - static_cast<i64>(power.first);
     const auto drawn = random();
     const auto found = std::ranges::lower_bound(running, level);
     if (level <= 0 || found == running.end()) continue;

@@ -49,8 +49,7 @@ class BedStudy {
         creeping_flows_(backend, span, options, weights_, observer.checkpoints) {}
 
   std::vector<BedPoint> run() {
-    const Kept kept(observer_.checkpoints, "bed",
-                    [&](Archive& archive) {
+    const Kept kept(observer_.checkpoints, "bed", [&](Archive& archive) {
       archive.set_cells(span_.region().cells().count());
       archive(points_, solved_, creeping_, truth_, flows_, creeping_flows_);
     });

@@ -30,7 +30,8 @@ PackedSpan::PackedSpan(const FlowRegion& region, const BedShape& bed, Axis axis)
       axis_(axis),
       diameter_m_(bed.sauter_diameter_m),
       layers_{0, region.mask.size()[axis]},
-      porosity_(static_cast<double>(region.cells().total_count()) / static_cast<double>(voxel_count(region.mask.size()))) {
+      porosity_(static_cast<double>(region.cells().total_count()) /
+                static_cast<double>(voxel_count(region.mask.size()))) {
   if (!bed.tube) return;
   const double spacing_m = region.placement.voxel_size_m;
   const auto [start_m, end_m] = bed.tube->packed_m;

@@ -78,8 +78,8 @@ class Study {
   PermeabilityResult run() {
     const MemoryEstimate needed = estimate_memory(backend_.device(), pores_, options_, goal_.field);
     require_memory("The sample", needed.device_bytes, backend_.device().name, free_bytes_.device_bytes);
-    require_memory("The sample", needed.host_bytes, team::size() > 1 ? "a process's share of this machine" : "this machine",
-                   free_bytes_.host_bytes);
+    require_memory("The sample", needed.host_bytes,
+                   team::size() > 1 ? "a process's share of this machine" : "this machine", free_bytes_.host_bytes);
     backend_.reset_peak();
 
     const Stopwatch watch;

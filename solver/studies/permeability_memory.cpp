@@ -53,8 +53,8 @@ MemoryEstimate estimate_memory(const DeviceInfo& device, const PoreSpace& pores,
   const double multigrid = options.solver.accelerate || options.formation_factor ? 1.5 * (graph + 32 * pieces) : 0;
   const double solver = std::max(lattice, diffusion) + multigrid + 36 * pieces;
 
-  const double domain = static_cast<double>(voxel_count(pores.mask().size())) / team::size() / 64 * sizeof(Brick) + graph +
-                        (sizeof(Piece) + 4) * pieces + sizeof(IrregularLink) * links;
+  const double domain = static_cast<double>(voxel_count(pores.mask().size())) / team::size() / 64 * sizeof(Brick) +
+                        graph + (sizeof(Piece) + 4) * pieces + sizeof(IrregularLink) * links;
   const double cell_flow = precision == Precision::float64 ? sizeof(CellFlow<double>) : sizeof(CellFlow<float>);
   // The multigrid's graphs are gone before the field is read.
   const double host =

@@ -50,7 +50,8 @@ std::vector<int> planes_near(const Cells& cells) {
   for (const Piece& piece : cells.pieces()) layers.insert(piece.origin[kZ]);
   std::set<int> planes;
   for (const int z : layers) {
-    for (const int plane : planes_around({z, z + kBrickEdge}, kWallAreaReach + 1, cells.box()[kZ], true)) planes.insert(plane);
+    for (const int plane : planes_around({z, z + kBrickEdge}, kWallAreaReach + 1, cells.box()[kZ], true))
+      planes.insert(plane);
   }
   return {planes.begin(), planes.end()};
 }
@@ -69,7 +70,9 @@ std::vector<OpenFace> connect_faces(const Layout& layout, bool with_walls, FaceF
   const MaskPlanes mask(layout.mask, with_walls && layout.mask.is_split() ? planes_near(cells) : std::vector<int>{});
   std::vector<Vector3> of_ghosts(flow.halo.ghosts());
   flow.halo.fetch(layout.velocity, std::span(of_ghosts));
-  const auto velocity_at = [&](CellIndex cell) { return cell < flow.cells ? layout.velocity(cell) : of_ghosts[cell - flow.cells]; };
+  const auto velocity_at = [&](CellIndex cell) {
+    return cell < flow.cells ? layout.velocity(cell) : of_ghosts[cell - flow.cells];
+  };
   const std::size_t tasks = cells.held_pieces().size() / kPiecesPerTask + 1;
   std::vector<std::vector<OpenFace>> open(tasks);
   std::vector<std::vector<FaceFlow::Wall>> walls(tasks);
@@ -137,7 +140,8 @@ void add_ports(const Layout& layout, std::span<const OpenFace> faces, FaceFlow& 
   }
   flow.throughflow = team::sum(flow.throughflow);
   const std::span own = std::span(flow.parts.of_node).first(flow.cells);
-  flow.volume = team::sum(static_cast<double>(flow.throughflow == 0 ? flow.cells : std::ranges::count_if(own, is_crossed)));
+  flow.volume =
+      team::sum(static_cast<double>(flow.throughflow == 0 ? flow.cells : std::ranges::count_if(own, is_crossed)));
 }
 
 // Faces miss some of the flow that passes the corners of a staircase. Ports make up for it, where there are any.

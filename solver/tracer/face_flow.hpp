@@ -28,14 +28,14 @@ struct FaceFlow {
   std::size_t cells = 0;  // this process's own
   double spacing_m = 0;
   Halo halo{};
-  std::size_t row = halo.held();  // the length of a row, with the ghosts
+  std::size_t row = halo.held();      // the length of a row, with the ghosts
   HostArray<CellIndex> neighbours{};  // a row for each face. A cell stands for a neighbour that it does not have.
   HostArray<float> flows{};           // a row for each of +x, +y and +z
   std::vector<Port> ports{};          // at most one for a cell
   std::vector<Wall> walls{};          // if they were asked for
   Labels parts{};                     // the cells that connect through faces
-  double throughflow = 0;  // these two over all processes
-  double volume = 0;  // of the parts that fluid enters, or of all if there are no ports
+  double throughflow = 0;             // these two over all processes
+  double volume = 0;                  // of the parts that fluid enters, or of all if there are no ports
 
   [[nodiscard]] CellIndex neighbour(std::size_t cell, int face) const { return neighbours[face * row + cell]; }
 

@@ -52,7 +52,8 @@ void find_gains(const FaceFlow& flow, std::span<float> gains) {
 }  // namespace
 
 void remove_divergence(Backend& backend, const FlowDomain& domain, const Periodic& periodic, FaceFlow& flow) {
-  Multigrid multigrid(backend, finest_graph(domain, periodic_links(domain.cells, periodic)), domain.cells.piece_halo(), domain.cells.total_count(), Contrast::low);
+  Multigrid multigrid(backend, finest_graph(domain, periodic_links(domain.cells, periodic)), domain.cells.piece_halo(),
+                      domain.cells.total_count(), Contrast::low);
   multigrid.anchor(anchors_of(domain.cells, {}));
   const CellLaplacian laplacian(backend, domain.cells, [&](CellIndex cell, const Int3&, kernels::Stencil& stencil) {
     int faces = 0;

@@ -100,8 +100,8 @@ void Transport::step(float feed) {
   if (!reacts_) {
     backend_.run(kernels::tracer_step, cells_, neighbours_, flows_, now_.size(), diffusivity_, now_, next_, carry_);
   } else {
-    backend_.run(kernels::reacting_tracer_step, cells_, neighbours_, flows_, now_.size(), diffusivity_, now_, next_, carry_,
-                 decay_, reacted_);
+    backend_.run(kernels::reacting_tracer_step, cells_, neighbours_, flows_, now_.size(), diffusivity_, now_, next_,
+                 carry_, decay_, reacted_);
   }
   backend_.run(kernels::tracer_ports, ports_.size(), ports_, feed, now_, next_, carry_, left_);
   std::swap(now_, next_);
@@ -125,7 +125,8 @@ void Transport::step_closure(Axis axis, const Buffer<float>& drift) {
 
 ArraySums Transport::closure_sums(Axis axis, const Buffer<float>& drift) {
   halo_.refresh(now_);
-  return backend_.sum(kernels::closure_sums, cells_, neighbours_, flows_, now_.size(), diffusivity_, axis, drift, now_)();
+  return backend_.sum(kernels::closure_sums, cells_, neighbours_, flows_, now_.size(), diffusivity_, axis, drift,
+                      now_)();
 }
 
 HostArray<float> Transport::values() const {

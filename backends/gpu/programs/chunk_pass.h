@@ -179,15 +179,16 @@ FUNCTION void pass_over_chunk(CHUNK_PARAMETERS, u32 streamed, const struct Relax
 // These two take the chunks from `first` on.
 CHUNK_KERNEL(chunk_pass, CHUNK_PARAMETERS, u32 first, u32 streamed, struct Relaxation rates,
              GLOBAL const float* RESTRICT rate_curve) {
-  pass_over_chunk(populations, chunks + first, eight_links, more_links, walls, corrections, streamed, rates, rate_curve, false,
-                  0, 0, 0, 0, 0, 0, local_memory);
+  pass_over_chunk(populations, chunks + first, eight_links, more_links, walls, corrections, streamed, rates, rate_curve,
+                  false, 0, 0, 0, 0, 0, 0, local_memory);
 }
 
 #if CREEPING
 CHUNK_KERNEL(measured_chunk_pass, CHUNK_PARAMETERS, u32 first, u32 streamed, struct Relaxation rates,
              GLOBAL const float* RESTRICT rate_curve, MEASURE_PARAMETERS) {
-  pass_over_chunk(populations, chunks + first, eight_links, more_links, walls, corrections, streamed, rates, rate_curve, true,
-                  piece, added_density, mass, mass_scale, group_sums + (u64)first * kPairSums, chunk_count, local_memory);
+  pass_over_chunk(populations, chunks + first, eight_links, more_links, walls, corrections, streamed, rates, rate_curve,
+                  true, piece, added_density, mass, mass_scale, group_sums + (u64)first * kPairSums, chunk_count,
+                  local_memory);
 }
 #endif
 

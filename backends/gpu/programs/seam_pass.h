@@ -67,8 +67,8 @@ BOUNDED_KERNEL(kSeamThreads, 1, seam_pass, SEAM_PARAMETERS, u32 first, struct Re
 #if CREEPING
 BOUNDED_KERNEL(kSeamThreads, 1, measured_seam_pass, SEAM_PARAMETERS, u32 first, struct Relaxation rates,
                GLOBAL const float* RESTRICT rate_curve, MEASURE_PARAMETERS) {
-  pass_over_seam(populations, batches, batch_count, far_positions, first, rates, rate_curve, true, piece, added_density, mass,
-                 mass_scale, group_sums, chunk_count, local_memory);
+  pass_over_seam(populations, batches, batch_count, far_positions, first, rates, rate_curve, true, piece, added_density,
+                 mass, mass_scale, group_sums, chunk_count, local_memory);
 }
 #endif
 

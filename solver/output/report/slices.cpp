@@ -132,7 +132,8 @@ void keep_fastest_of_all(std::vector<float>& speeds, std::vector<float>& pressur
     if (own[pixel] < speeds[pixel]) pressures[pixel] = kNoValue;
   }
   team::combine(pressures, team::Combine::most);
-  for (auto* values : {&speeds, &pressures}) std::ranges::replace(*values, kNoValue, std::numeric_limits<float>::quiet_NaN());
+  for (auto* values : {&speeds, &pressures})
+    std::ranges::replace(*values, kNoValue, std::numeric_limits<float>::quiet_NaN());
 }
 
 Axis shortest_axis(const Int3& size, std::optional<Axis> except) {

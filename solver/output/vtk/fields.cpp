@@ -93,7 +93,8 @@ void write_box(const std::filesystem::path& path, FieldLayout layout, const Mask
 
 // A large field moves a layer at a time, so that little of it is held twice.
 std::filesystem::path write_in_pieces(const std::filesystem::path& stem, FieldLayout layout, const Mask& mask,
-                                      const Cells& cells, std::span<const CellArray> arrays, const Placement& placement) {
+                                      const Cells& cells, std::span<const CellArray> arrays,
+                                      const Placement& placement) {
   const int layers = static_cast<int>(std::clamp<std::size_t>(cells.total_count() / team::size() >> 21, 1, 8));
   PieceSet set(stem, layout);
   for (int layer = 0; layer < layers; ++layer) {
@@ -118,7 +119,9 @@ CellArray flow_array(const char* name, const FlowField& flow, int first, int com
 
 }  // namespace
 
-std::string array_roles(std::span<const CellArray> arrays) { return role("Scalars", arrays, 1) + role("Vectors", arrays, 3); }
+std::string array_roles(std::span<const CellArray> arrays) {
+  return role("Scalars", arrays, 1) + role("Vectors", arrays, 3);
+}
 
 Vector3 lowest_corner_m(const Placement& placement) { return placement.position_m({{-0.5, -0.5, -0.5}}); }
 
@@ -134,7 +137,8 @@ FieldLayout choose_layout(const Mask& mask, std::span<const CellArray> arrays, s
     value_bytes += array.components * std::visit([](auto* values) { return sizeof(*values); }, array.values);
   }
   const std::size_t dense = voxel_count(mask.size()) * (value_bytes + 1);
-  const bool sparse = dense > team::least(memory_bytes) && mask.fluid_count() * (value_bytes + kMeshBytesPerVoxel) < dense;
+  const bool sparse =
+      dense > team::least(memory_bytes) && mask.fluid_count() * (value_bytes + kMeshBytesPerVoxel) < dense;
   return sparse ? FieldLayout::sparse : FieldLayout::dense;
 }
 

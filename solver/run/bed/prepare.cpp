@@ -48,10 +48,17 @@ PreparedBed::PreparedBed(const Case& input, const BedGeometry& geometry)
     : region(geometry.region),
       span(region, geometry.shape, input.bed.tube.axis),
       options(input.bed.options),
-      facts{geometry.name,          geometry.shape.count, geometry.shape.sauter_diameter_m,
-            span.porosity(),        region.mask.size(),   input.particles.spacing_m,
-            region.cells().total_count(), span.axis(),          geometry.shape.tube,
-            span.ends_m(),          region.notes} {
+      facts{geometry.name,
+            geometry.shape.count,
+            geometry.shape.sauter_diameter_m,
+            span.porosity(),
+            region.mask.size(),
+            input.particles.spacing_m,
+            region.cells().total_count(),
+            span.axis(),
+            geometry.shape.tube,
+            span.ends_m(),
+            region.notes} {
   if (span.porosity() >= 1) {
     throw InputError(input.where("geometry") +
                      ": no cell lies in a particle. Check the box, the unit and the spacing.");

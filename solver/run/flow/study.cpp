@@ -89,7 +89,8 @@ void add_tracer(Run& run, const OutputFolder& folder, const FlowRegion& region, 
 
 MemoryEstimate memory_needed(const Case& input, const FlowFacts& facts, const DeviceInfo& device) {
   // The last frame and the means, or the frame being written and the next.
-  const std::size_t frame_bytes = FieldWriter::wants_cells(input) ? 2 * facts.cells / team::size() * sizeof(FlowCell) : 0;
+  const std::size_t frame_bytes =
+      FieldWriter::wants_cells(input) ? 2 * facts.cells / team::size() * sizeof(FlowCell) : 0;
   const std::size_t device_bytes = device.is_gpu ? facts.plan.device_bytes : 0;
   return {device_bytes, frame_bytes + facts.plan.device_bytes - device_bytes};
 }
@@ -118,8 +119,7 @@ RunOutcome run_flow(Run& run) {
   FlowObserver observer{.wants_cells = FieldWriter::wants_cells(input) || input.tracer.is_wanted(),
                         .checkpoints = run.checkpoints()};
   bool is_solved = false;
-  const Kept kept(run.checkpoints(), "flow run",
-                  [&](Archive& archive) {
+  const Kept kept(run.checkpoints(), "flow run", [&](Archive& archive) {
     archive.set_cells(flow.region.cells().count());
     archive(curves, fields, is_solved, record.result);
   });

@@ -137,7 +137,8 @@ void store_connected(FieldStore& store, const std::filesystem::path& stem, const
 // Of a process's share of the largest dense array, which is the velocity.
 std::size_t dense_bytes(const Case& input, const Int3& box) {
   const bool doubles = input.permeability.solver.precision == Precision::float64;
-  return voxel_count(input.field_steps.pad.value_or(box)) / team::size() * 3 * (doubles ? sizeof(double) : sizeof(float));
+  return voxel_count(input.field_steps.pad.value_or(box)) / team::size() * 3 *
+         (doubles ? sizeof(double) : sizeof(float));
 }
 
 }  // namespace
