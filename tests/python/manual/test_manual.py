@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from open_mpi import HAS_MPI, OPEN_MPI
 from stand_ins import ROCK, write_stand_ins
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -32,20 +33,26 @@ esac
 """
 
 
+# There is no Slurm here. This drops its option, and starts two processes.
+SRUN = '#!/bin/bash\nshift; exec mpirun -n 2 "$@"\n'
+
+
 @pytest.fixture(scope="session")
 def stand_ins(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stand_ins")
     write_stand_ins(folder, ROOT)
     (folder / "build").mkdir()
     (folder / "build/pumice").write_text(PUMICE)
-    (folder / "build/pumice").chmod(0o755)
+    (folder / "build/srun").write_text(SRUN)
+    for program in (folder / "build").iterdir():
+        program.chmod(0o755)
     return folder
 
 
 def call(folder, *words):
     path = os.pathsep.join([str(folder / "build"), str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
-        words, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True, check=False
+        words, cwd=folder, env=os.environ | OPEN_MPI | {"PATH": path}, capture_output=True, text=True, check=False
     )
     assert done.returncode == 0, f"{words[-1]}\n{done.stdout}{done.stderr}"
 
@@ -68,6 +75,8 @@ def take_case(folder, text):
 def test_what_a_page_shows_works(page, stand_ins, tmp_path):
     folder = shutil.copytree(stand_ins, tmp_path / "page", copy_function=shutil.copy)
     text = page.read_text()
+    if "mpirun -n" in text and not HAS_MPI:
+        pytest.skip("the build has no MPI")
     if "rock.out/" in text:
         call(folder, "build/pumice", "run", "rock.yaml")
     if "run carotid.yaml" in text and "new flow" not in text:

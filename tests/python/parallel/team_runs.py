@@ -2,13 +2,12 @@
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
+from open_mpi import OPEN_MPI
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringOutputWindow
 from vtkmodules.vtkFiltersCore import vtkCellCenters
@@ -17,22 +16,6 @@ from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader
 PROGRAM = Path(os.environ["PUMICE_PROGRAM"])
 EXAMPLES = Path(__file__).resolve().parents[3] / "cases"
 BACKEND = os.environ.get("PUMICE_TEAM_BACKEND", "cpu")
-
-needs_mpi = pytest.mark.skipif(
-    not (shutil.which("mpirun") and (PROGRAM.parent / "libpumice_mpi.so").exists()), reason="the build has no MPI"
-)
-
-OPEN_MPI = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-    # Shared memory is all that one machine needs, and looking for networks takes longer than a case.
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "^openib,ofi,uct,tcp",
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-}
 
 
 def start(home, processes, *words, backend=BACKEND, command="run", **options):

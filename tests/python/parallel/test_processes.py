@@ -7,10 +7,11 @@ import time
 
 import numpy as np
 import pytest
+from open_mpi import HAS_MPI
 from team_cases import write_case
-from team_runs import assert_agree, finish, needs_mpi, run, start
+from team_runs import assert_agree, finish, run, start
 
-pytestmark = needs_mpi
+pytestmark = pytest.mark.skipif(not HAS_MPI, reason="the build has no MPI")
 
 # Fields are written in float32, and the flows are solved in it.
 ROUNDING = {"sealed": 1e-6, "periodic": 1e-6, "grey": 1e-5}
