@@ -134,9 +134,10 @@ void PlaneLayout<directions>::count_links(std::size_t index) {
 }
 
 template <int directions>
-inline std::size_t PlaneLayout<directions>::first_link(std::size_t plane, int q, bool odd_step) const {
+[[gnu::always_inline]] inline std::size_t PlaneLayout<directions>::first_link(std::size_t plane, int q,
+                                                                              bool odd_step) const {
   const bool from_neighbour = odd_step && planes_[plane].link_count[q - 1] > 0;
-  return from_neighbour ? planes_[plane + component(q, across_)].array(opposite(q)) : planes_[plane].array(q);
+  return from_neighbour ? planes_[plane + kSteps[q][across_]].array(opposite(q)) : planes_[plane].array(q);
 }
 
 template <int directions>

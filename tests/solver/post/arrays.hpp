@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "backends/field_task.hpp"
+#include "backends/mailbox.hpp"
 #include "solver/post/operations.hpp"
 #include "tests/support/masks.hpp"
 #include "tests/support/targets.hpp"
@@ -90,6 +91,7 @@ class NarrowCpu final : public Backend {
   void run_field_task(const FieldTask& task, const Buffer<std::byte>& in, Buffer<std::byte>& out) override {
     cpu_backend().run_field_task({task.work, set_}, in, out);
   }
+  std::unique_ptr<Mailbox> make_mailbox(std::size_t /*bytes_out*/, std::size_t /*bytes_in*/) override { return {}; }
   void finish() override {}
 
  private:
