@@ -9,6 +9,7 @@
 
 #include "platform/errors.hpp"
 #include "platform/memory_limits.hpp"
+#include "platform/team.hpp"
 
 namespace pumice {
 namespace {
@@ -41,7 +42,9 @@ void require_memory(std::string_view purpose, std::size_t needed, std::string_vi
 }
 
 void require_host_memory(std::string_view purpose, std::size_t needed) {
-  require_memory(purpose, needed, "this machine", available_host_bytes());
+  // The other processes on this machine are about to ask for as much.
+  const std::size_t sharing = team::place().local_size;
+  require_memory(purpose, std::min(needed, SIZE_MAX / sharing) * sharing, "this machine", available_host_bytes());
 }
 
 std::string format_bytes(std::size_t bytes) {

@@ -102,6 +102,9 @@ std::unique_ptr<Volume> in_agreement(const ImageFile& file, std::unique_ptr<Volu
 std::unique_ptr<Volume> open_source(const fs::path& path, const ImageSource& source) {
   if (const Format* format = format_of(path)) return in_agreement(source.file, format->open(source));
   if (ends_in(path, kTextEndings) && starts_with_numbers(*source.bytes)) return open_text(source);
+  if (path.extension() == ".pvti" || path.extension() == ".pvtu") {
+    source.bytes->fail("only lists its pieces. Name one of those, or save the whole as one file in ParaView.");
+  }
   if (!source.file.size && !ends_in(path, kRawEndings)) {
     source.bytes->fail(fmt::format("the ending names no format that can be read. Use {}.", known_formats()));
   }

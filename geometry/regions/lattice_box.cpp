@@ -54,8 +54,9 @@ LatticeBox lattice_box(const Vector3& low_m, const Vector3& high_m, double volum
   // The mask and the bricks; the pieces and their graph; each link, its copy and its crossing; the index of the lines.
   // Processes share all but the crossings and the lines.
   const double share = 1.0 / team::place().size;
-  const double bytes =
+  const double bytes_each =
       share * (voxels * 3 / 8 + 4 * cells) + (1 + 2 * share) * sizeof(CutLink) * links + sizeof(std::size_t) * lines;
+  const double bytes = bytes_each * team::place().local_size;
   const bool within_limits = std::ranges::max(size) <= kMaxBoxEdge && share * cells <= kMaxCells;
   if (within_limits && bytes <= static_cast<double>(available_host_bytes())) {
     return {{spacing_m, spacing_m * (first + Vector3{{0.5, 0.5, 0.5}})},

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/errors.hpp"
 #include "platform/team.hpp"
 #include "platform/threads.hpp"
 #include "solver/case/keys.hpp"
@@ -30,6 +31,9 @@ struct CaseArguments {
 
   [[nodiscard]] Case read() const {
     // A pipe can be read only once.
+    if (std::error_code ignored; team::size() > 1 && std::filesystem::is_other(file, ignored)) {
+      throw InputError(file + " is not a file that every process can read. Save the case, and name that.");
+    }
     if (std::error_code ignored; team::leads() && std::filesystem::is_regular_file(file, ignored) &&
                                  read_yaml(file).find(kSweepSection) != nullptr) {
       std::cerr << "Note: this takes the case without its `sweep` section. `pumice sweep` runs that.\n";

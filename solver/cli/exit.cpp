@@ -36,9 +36,14 @@ void on_signal(int signal) {
 // A launcher kills all processes once one has ended with an error, so only the leader does.
 [[noreturn]] void end(int code, const std::optional<team::Failure>& own) {
   std::fflush(stdout);
+  const auto tell = [](const team::Failure& failure) {
+    if (team::place().rank == 0) std::fputs(fmt::format("pumice: {}\n", failure.message).c_str(), stderr);
+  };
+  // The leader's own failure comes first, and is told before a launcher that is giving up can kill it.
+  if (own) tell(*own);
   const std::optional<team::Failure> failure = team::conclude(own);
+  if (failure && !own) tell(*failure);
   if (team::place().rank > 0) std::_Exit(0);
-  if (failure) std::fputs(fmt::format("pumice: {}\n", failure->message).c_str(), stderr);
   std::_Exit(failure ? failure->exit_code : code);
 }
 

@@ -3,7 +3,6 @@
 
 #include <Eigen/Eigenvalues>
 
-#include "geometry/parts.hpp"
 #include "geometry/plug.hpp"
 #include "geometry/surface.hpp"
 #include "platform/errors.hpp"
@@ -21,10 +20,6 @@ void check_options(const PoreSpace& pores, const PermeabilityOptions& options) {
   if (!pores.grey().empty() &&
       (options.formation_factor || !options.solver.accelerate || options.solver.collision != RelaxationModel::trt)) {
     throw InputError("Grey voxels need the accelerated method with TRT, and have no formation factor.");
-  }
-  // Their lattice follows the Morton curve, which the parts must share.
-  if (!pores.grey().empty() && team::size() > 1 && pores.cells().parts()->curve().ordering() != Ordering::morton) {
-    throw InputError("Grey voxels on several processes need the Morton order. Leave out solver.ordering.");
   }
   if (pores.boundaries() == Boundaries::periodic && pores.grey().empty() &&
       pores.fluid_count() == voxel_count(pores.mask().size())) {

@@ -27,6 +27,10 @@ double in_voxels(const Case& input, const GreyLabel& label, double voxel_size_m)
 
 std::vector<GreyPhase> read_grey_phases(const Case& input, Sample& sample, GeometryCache* cache) {
   const Geometry& geometry = input.geometry;
+  // Their lattice follows the Morton curve, which the parts must then share.
+  if (!geometry.grey.empty() && team::size() > 1 && input.ordering != Ordering::morton) {
+    throw InputError(input.where("solver.ordering") + " must be `morton` for grey voxels on several processes.");
+  }
   std::vector<GreyPhase> phases;
   for (const GreyLabel& label : geometry.grey) {
     const double permeability = in_voxels(input, label, sample.placement.voxel_size_m);

@@ -112,6 +112,11 @@ def test_check_tells_the_same_of_the_sample(tmp_path):
     assert "for each of 3 processes" in together
 
 
+def test_check_refuses_grey_voxels_in_another_order(tmp_path):
+    process = start(write_case(tmp_path, "grey"), 2, "--set=solver.ordering=hilbert", command="check")
+    assert "must be `morton`" in finish(process, 2)[1]
+
+
 def test_alone_leaves_each_process_to_itself(tmp_path):
     output, _ = finish(start(write_case(tmp_path, "one_brick"), 2, "--alone", command="check"))
     assert output.count("Back end") == 2
