@@ -104,11 +104,7 @@ class PlaneLattice final : public Lattice {
       for_each_plane([&](std::size_t plane) {
         for (const Reach reach : {kWithin, kFromBefore}) links_.swap_irregular(slots(), plane, reach);
       });
-      if (!rim_.empty()) {
-        for_each_plane([&](std::size_t plane) { rim_.set_aside(slots(), plane); });
-        links_.swap_border(slots());
-        for_each_plane([&](std::size_t plane) { rim_.put_back(slots(), plane); });
-      }
+      links_.swap_border_at_home(slots());
       parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
         const auto [density, momentum] = Exact::moments_of(populations_of(cells[i], sent).data());
         if (sent) moments[i] = {};

@@ -66,10 +66,11 @@ class PlaneLinks {
     const BorderLinks border(cells_, links);
     peers_ = border.peers;
     for (auto* values : {&outgoing_, &incoming_}) values->resize(border.ends.size());
-    border_slots_.resize(border.ends.size());
+    for (auto* slots : {&border_homes_, &border_slots_}) slots->resize(border.ends.size());
     parallel_for(border.ends.size(), 4096, [&](std::size_t i) {
       const auto [cell, direction, negate] = border.ends[i];
       border_slots_[i] = 2 * rim_.slots(cell).value()[direction] + (negate ? 1 : 0);
+      border_homes_[i] = 2 * layout_.slots(cell, false)[direction] + (negate ? 1 : 0);
     });
   }
 
@@ -84,14 +85,14 @@ class PlaneLinks {
 
   // Streams the links to other processes, while the rim is set aside.
   void swap_border(Storage* f) {
-    constexpr std::size_t kLinksPerTask = 16384;
-    parallel_for(border_slots_.size(), kLinksPerTask, [&](std::size_t i) {
-      const Storage sent = f[border_slots_[i] / 2];
-      outgoing_[i] = border_slots_[i] % 2 == 0 ? sent : -sent;
+    trade(f, border_slots_, [&] {
+      for (std::size_t plane = 0; plane < layout_.planes().size(); ++plane) swap_irregular(f, plane, kInRim);
     });
-    for (std::size_t plane = 0; plane < layout_.planes().size(); ++plane) swap_irregular(f, plane, kInRim);
-    exchange_with(peers_, outgoing_.data(), incoming_.data(), sizeof(Storage));
-    parallel_for(border_slots_.size(), kLinksPerTask, [&](std::size_t i) { f[border_slots_[i] / 2] = incoming_[i]; });
+  }
+
+  // The same between pairs of steps, which undoes it or does it again.
+  void swap_border_at_home(Storage* f) {
+    trade(f, border_homes_, [] {});
   }
 
   // Finishes the streaming after step 0 or 1 of a pair. In the rim it follows swap_border.
@@ -148,6 +149,17 @@ class PlaneLinks {
 
   static Scalar load(Storage value) { return static_cast<Scalar>(value) / kStorageScale<Storage>; }
 
+  template <class Meanwhile>
+  void trade(Storage* f, std::span<const std::size_t> slots, const Meanwhile& meanwhile) {
+    constexpr std::size_t kLinksPerTask = 16384;
+    parallel_for(slots.size(), kLinksPerTask, [=, out = outgoing_.data()](std::size_t i) {
+      out[i] = slots[i] % 2 == 0 ? f[slots[i] / 2] : -f[slots[i] / 2];
+    });
+    meanwhile();
+    exchange_with(peers_, outgoing_.data(), incoming_.data(), sizeof(Storage));
+    parallel_for(slots.size(), kLinksPerTask, [=, in = incoming_.data()](std::size_t i) { f[slots[i] / 2] = in[i]; });
+  }
+
   [[nodiscard]] u32 group_of(CellIndex one, CellIndex other) const {
     if (other >= cells_.count()) return static_cast<u32>(kReaches * layout_.plane_of(one) + kInRim);
     const auto [low, high] = std::minmax({layout_.plane_of(one), layout_.plane_of(other)});
@@ -178,6 +190,7 @@ class PlaneLinks {
   std::size_t end_slot_;
   std::vector<Peer> peers_;
   HostArray<std::size_t> border_slots_;  // times 2, plus 1 to reverse the sign
+  HostArray<std::size_t> border_homes_;  // the same, where they lie when they are not set aside
   HostArray<Storage> outgoing_;
   HostArray<Storage> incoming_;
 };

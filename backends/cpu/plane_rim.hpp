@@ -71,6 +71,8 @@ class PlaneRim {
   }
 
  private:
+  static constexpr int kAhead = 48;  // a cell on a face across x has a cache line to itself
+
   struct Member {
     CellIndex cell;
     PieceIndex piece;
@@ -97,7 +99,7 @@ class PlaneRim {
     if (count == 0) return;
     std::ranges::sort(plane.members, {}, [&](const Member& member) { return layout_.position(member.cell); });
     plane.first_home = layout_.planes()[std::max<std::size_t>(index, 1) - 1].first_slot;
-    plane.homes.resize(directions * count);
+    plane.homes.resize(directions * count + kAhead);
     plane.pieces.assign((divide_up(count, kBlockCells) + 1) * kBlockCells, plane.members.back().piece);
     for (std::size_t i = 0; i < count; ++i) {
       plane.pieces[i] = plane.members[i].piece;
@@ -110,11 +112,15 @@ class PlaneRim {
   void for_each_slot(Storage* f, std::size_t index, const Body& body) const {
     const RimPlane& plane = planes_[index];
     const std::ptrdiff_t count = std::ssize(plane.members);
+    Storage* const home = f + plane.first_home;
     for (int q = 0; q < directions && count > 0; ++q) {
       const u32* const homes = &plane.homes[q * count];
       Storage* const first = f + slot(plane, 0, q);
       const std::ptrdiff_t step = q > 0 && layout_.walls_descend() ? -1 : 1;
-      for (std::ptrdiff_t i = 0; i < count; ++i) body(f[plane.first_home + homes[i]], first[step * i]);
+      for (std::ptrdiff_t i = 0; i < count; ++i) {
+        __builtin_prefetch(home + homes[i + kAhead], 1);
+        body(home[homes[i]], first[step * i]);
+      }
     }
   }
 

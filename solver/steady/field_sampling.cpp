@@ -58,7 +58,7 @@ HostArray<CellFlow<Real>> read_field_as(const CreepingFlow& flow) {
   HostArray<CellIndex> cells;
   HostArray<CellMoments> moments;
   const std::size_t most = team::most(field.size());
-  const std::size_t at_once = std::max(most / 16, kCellsPerTask);
+  const std::size_t at_once = std::max(most / 16, 4 * kCellsPerTask);
   for (std::size_t first = 0, turns = divide_up(most, at_once); turns-- > 0; first += cells.size()) {
     cells.resize(std::min(at_once, field.size() - first));
     parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) { cells[i] = static_cast<CellIndex>(first + i); });
