@@ -81,9 +81,9 @@ class PlaneLattice final : public Lattice {
 
   Pending<PairSums> advance_and_measure(const Dynamics& dynamics, const Buffer<float>& added_density,
                                         PieceSums& mass) override {
-    std::ranges::fill(plane_sums_, PairSumArray{});
     Sweep second = summing(Pass::second_measured_step, dynamics, mass);
     second.added_density = static_cast<const float*>(added_density);
+    start_sums(second);
     take_two_steps({.pass = Pass::first_measured_step, .dynamics = dynamics, .added_density = second.added_density},
                    second);
     return [sums = add_in_order(plane_sums_)] { return std::bit_cast<PairSums>(team::sum(sums)); };
@@ -178,12 +178,19 @@ class PlaneLattice final : public Lattice {
     total = std::bit_cast<PairSumArray>(sums);
   }
 
-  // Takes back what the zeros that stood for a plane's rim have added to its sums.
-  void discount_rim(const Sweep& step, std::size_t plane) {
-    if (step.pass == Pass::step || rim_.cell_count(plane) == 0) return;
-    PairSumArray of_zeros{};
-    sweep(step, rim_.streams(plane, slots()), of_zeros);
-    std::ranges::transform(plane_sums_[plane], of_zeros, plane_sums_[plane].begin(), std::minus());
+  // Each plane starts from minus what the zeros that stand for its rim will add, which depends on the dynamics alone.
+  void start_sums(const Sweep& step) {
+    const auto dynamics = std::pair(step.dynamics.relaxation_time, std::to_array(step.dynamics.force));
+    if (std::exchange(first_sums_dynamics_, dynamics) != dynamics) {
+      std::fill(slots() + layout_.slot_count(), slots() + rim_.end_slot(), Storage{});
+      first_sums_.assign(plane_sums_.size(), {});
+      for_each_plane([&](std::size_t plane) {
+        if (rim_.cell_count(plane) == 0) return;
+        sweep(step, rim_.streams(plane, slots()), first_sums_[plane]);
+        std::ranges::transform(first_sums_[plane], first_sums_[plane].begin(), std::negate());
+      });
+    }
+    plane_sums_ = first_sums_;
   }
 
   void take_two_steps(const Sweep& first_step, const Sweep& second_step) {
@@ -203,7 +210,6 @@ class PlaneLattice final : public Lattice {
       if (rim_.empty()) serve(plane, reach, 1);
     };
     const auto step_again = [&](std::size_t plane) {
-      discount_rim(second_step, plane);
       rim_.set_aside(slots(), plane);
       links_.watch(slots(), plane, kWithin, second_step, static_cast<CellState*>(cut.watched));
       sweep(second_step, plane, true);
@@ -257,6 +263,8 @@ class PlaneLattice final : public Lattice {
   Links links_;
   Buffer<Storage> populations_;
   std::vector<PairSumArray> plane_sums_;  // added up in a fixed order, whatever the number of threads
+  std::vector<PairSumArray> first_sums_;
+  std::pair<double, std::array<double, 3>> first_sums_dynamics_{};
 };
 
 }  // namespace

@@ -51,12 +51,12 @@ class PlaneRim {
     return aside;
   }
 
-  // These two move what a plane's cells hold for an odd step, and leave zeros behind.
+  // These two move what a plane's cells hold for an odd step. Zeros stand for them meanwhile.
   void set_aside(Storage* f, std::size_t plane) const {
     for_each_slot(f, plane, [](Storage& home, Storage& aside) { aside = std::exchange(home, {}); });
   }
   void put_back(Storage* f, std::size_t plane) const {
-    for_each_slot(f, plane, [](Storage& home, Storage& aside) { home = std::exchange(aside, {}); });
+    for_each_slot(f, plane, [](Storage& home, Storage& aside) { home = aside; });
   }
 
   [[nodiscard]] PlaneStreams streams(std::size_t index, Storage* f) const {
