@@ -35,13 +35,8 @@ std::vector<std::uint32_t> fluid_by_tile(const Mask& mask) {
 
 void set_voxels(Mask& mask, const BrickList& bricks, bool fluid) {
   std::vector<BrickList> lists(team::size());
-  if (mask.is_split()) {
-    for (const BrickVoxels& brick : bricks) lists[owner_of_plane(brick.origin()[kZ], mask.size()[kZ])].push_back(brick);
-    lists = team::trade(std::move(lists));
-  } else {
-    lists.front() = team::joined(bricks);
-  }
-  for (const BrickList& list : lists) {
+  for (const BrickVoxels& brick : bricks) lists[owner_of_plane(brick.origin()[kZ], mask.size()[kZ])].push_back(brick);
+  for (const BrickList& list : team::trade(std::move(lists))) {
     for (const BrickVoxels& brick : list)
       for_each_bit(brick.voxels, [&](int bit) { mask.set(voxel_of(brick.origin(), bit), fluid); });
   }

@@ -132,7 +132,7 @@ std::array<std::size_t, 2> count_in_slices(const Mask& mask, Axis axis, int one,
       }
     }
   }
-  return mask.is_split() && axis != kZ ? team::sum(counts) : counts;
+  return axis != kZ ? team::sum(counts) : counts;
 }
 
 }  // namespace

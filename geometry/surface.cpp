@@ -100,7 +100,7 @@ double wall_area(const Mask& mask, Boundaries boundaries) {
     faces.for_each_word(z, [&](Axis, const Int3&, std::uint64_t bits) { count += std::popcount(bits); });
     before[z + 1] = count;
   });
-  if (mask.is_split()) team::combine(before, team::Combine::sum);
+  team::combine(before, team::Combine::sum);
   std::inclusive_scan(before.begin(), before.end(), before.begin());
   const std::size_t total = before.back();
 
@@ -121,7 +121,7 @@ double wall_area(const Mask& mask, Boundaries boundaries) {
       });
     });
   });
-  if (mask.is_split()) team::combine(areas, team::Combine::sum);
+  team::combine(areas, team::Combine::sum);
   return total == 0
              ? 0
              : std::reduce(areas.begin(), areas.end()) / static_cast<double>(areas.size()) * static_cast<double>(total);

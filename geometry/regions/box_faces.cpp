@@ -86,7 +86,8 @@ void add_closed_patches(Mesh& mesh, const BoxFace& face, const FaceQuery& faces,
       mesh, faces.box[u], faces.box[v],
       [&](int i, int j) { return inside.placement.position_m(to_vector(voxel(i, j)) + to_corner); },
       [&](int i, int j) {
-        return inside.mask.fluid(voxel(i, j)) && !faces.uses[faces.patches.at(face, voxel(i, j))].part.is_opening;
+        return faces.patches.is_fluid(face, voxel(i, j)) &&
+               !faces.uses[faces.patches.at(face, voxel(i, j))].part.is_opening;
       });
 }
 
@@ -94,11 +95,12 @@ Mask with_extensions(Mask inside, const Padding& padding, const FaceQuery& faces
   Mask mask = padded(std::move(inside), padding);
   for (const BoxFace& face : bounding_faces(faces.periodic)) {
     faces.patches.for_each_voxel(face, [&](Int3 voxel) {
+      if (!faces.patches.is_fluid(face, voxel)) return;
       const int patch = faces.patches.at(face, voxel);
       for (const Axis axis : kAxes) voxel[axis] += faces.offset[axis];
-      for (int layer = 0; mask.fluid(voxel) && layer < faces.uses[patch].layers; ++layer) {
+      for (int layer = 0; layer < faces.uses[patch].layers; ++layer) {
         voxel[face.axis] += 2 * face.side - 1;
-        mask.set(voxel, true);
+        if (mask.slab().holds(voxel[kZ])) mask.set(voxel, true);
       }
     });
   }
@@ -115,11 +117,14 @@ std::vector<BoxFace> bounding_faces(const Periodic& periodic) {
   return faces;
 }
 
-FacePatches::FacePatches(const Int3& box, const Periodic& periodic) : box_(box) {
+FacePatches::FacePatches(const Mask& mask, const Periodic& periodic) : box_(mask.size()) {
   for (const BoxFace& face : bounding_faces(periodic)) {
     first_[2 * face.axis + face.side] = patch_.size();
-    patch_.resize(patch_.size() + voxel_count(box) / box[face.axis], kNone);
+    patch_.resize(patch_.size() + voxel_count(box_) / box_[face.axis], kNone);
+    is_fluid_.resize(patch_.size());
+    for_each_voxel(face, [&](const Int3& voxel) { is_fluid_[index(face, voxel)] = mask.fluid(voxel) ? 1 : 0; });
   }
+  team::combine(is_fluid_, team::Combine::most);
 }
 
 void require_room(const FlowGeometry& geometry, const RegionOptions& options, double inner_area_m2) {

@@ -8,16 +8,20 @@ namespace pumice {
 // The faces that are not periodic, in the order x-, x+, y- and so on.
 std::vector<BoxFace> bounding_faces(const Periodic& periodic);
 
-// Which found opening each voxel of the faces lies in.
+// Which found opening each voxel of the faces lies in. Every process has all of them.
 class FacePatches {
  public:
   static constexpr int kNone = -1;
 
-  FacePatches(const Int3& box, const Periodic& periodic);
+  FacePatches(const Mask& mask, const Periodic& periodic);
 
   // The voxel's coordinate across the face does not matter.
   [[nodiscard]] int at(const BoxFace& face, const Int3& voxel) const { return patch_[index(face, voxel)]; }
   int& at(const BoxFace& face, const Int3& voxel) { return patch_[index(face, voxel)]; }
+
+  [[nodiscard]] bool is_fluid(const BoxFace& face, const Int3& voxel) const {
+    return is_fluid_[index(face, voxel)] != 0;
+  }
 
   // Calls body(voxel) for each voxel of the box on a face.
   template <class Body>
@@ -41,6 +45,7 @@ class FacePatches {
   Int3 box_;
   std::array<std::size_t, 6> first_{};
   std::vector<int> patch_;
+  std::vector<u8> is_fluid_;
 };
 
 // Throws, as lattice_box does, if the box and its extensions do not fit.

@@ -182,7 +182,7 @@ Voxelised voxelise(const BoxShape& box, const FlowGeometry& geometry, const Regi
   });
   for (const PlacedBody& body : bodies) add_wall(inside.surface, body.solid, bodies, lattice);
 
-  FacePatches patches(lattice.size, box.periodic);
+  FacePatches patches(inside.mask, box.periodic);
   for (int found = 0; const BoxFace& face : bounding_faces(box.periodic)) {
     patches.for_each_voxel(face, [&](const Int3& voxel) { patches.at(face, voxel) = found; });
     ++found;

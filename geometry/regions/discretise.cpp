@@ -134,7 +134,7 @@ Opening joined_section(const FlowGeometry& geometry, const OpeningChoice& openin
   if (opening.found.size() == 1) return geometry.openings[opening.found[0]].section;
   Opening joined{};
   for (const std::size_t found : opening.found) {
-    if (!voxelised.mask.fluid(voxelised.patch_voxels.at(found))) continue;
+    if (!team::any(voxelised.mask.fluid(voxelised.patch_voxels.at(found)))) continue;
     const Opening& section = geometry.openings[found].section;
     joined.normal = section.normal;
     joined.area_m2 += section.area_m2;
@@ -204,13 +204,9 @@ FlowRegion discretise(const FlowGeometry& geometry, const RegionOptions& options
   }
   if (!(resolved.spacing_m > 0)) throw InputError("The spacing must be above 0.");
   check_openings(geometry, resolved);
-  const auto draw = [&]<class Source>(const Source& source) {
-    // Openings on the faces of a box are found in its whole mask.
-    std::optional<team::Alone> alone;
-    if (std::is_same_v<Source, SegmentedImage> || std::is_same_v<Source, BoxShape>) alone.emplace();
-    return voxelise(source, geometry, resolved);
-  };
-  return link_cells(std::visit(draw, geometry.source), geometry, resolved);
+  return link_cells(
+      std::visit([&](const auto& source) { return voxelise(source, geometry, resolved); }, geometry.source), geometry,
+      resolved);
 }
 
 }  // namespace pumice

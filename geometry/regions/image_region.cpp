@@ -35,7 +35,7 @@ Opening flood_patch(const SegmentedImage& image, const BoxFace& face, const Int3
     for (int q = 1; !is_diagonal(q); ++q) {
       if (component(q, face.axis) != 0) continue;
       const Int3 next = periodic_neighbour(voxel, q, box, image.periodic);
-      const bool goes_on = wrapped(next, box) == next && image.fluid.fluid(next);
+      const bool goes_on = wrapped(next, box) == next && patches.is_fluid(face, next);
       if (goes_on && std::exchange(patches.at(face, next), label) == FacePatches::kNone) pending.push_back(next);
       if (goes_on && next == neighbour_of(voxel, q)) continue;
       const Vector3 out = 0.5 * to_vector(neighbour_of({}, q));
@@ -50,12 +50,12 @@ Opening flood_patch(const SegmentedImage& image, const BoxFace& face, const Int3
 }
 
 ImageOpenings find_openings(const SegmentedImage& image) {
-  FacePatches patches(image.fluid.size(), image.periodic);
+  FacePatches patches(image.fluid, image.periodic);
   std::vector<FoundOpening> openings;
   std::vector<Int3> seeds;
   for (const BoxFace& face : bounding_faces(image.periodic)) {
     patches.for_each_voxel(face, [&](const Int3& voxel) {
-      if (!image.fluid.fluid(voxel) || patches.at(face, voxel) != FacePatches::kNone) return;
+      if (!patches.is_fluid(face, voxel) || patches.at(face, voxel) != FacePatches::kNone) return;
       openings.push_back({flood_patch(image, face, voxel, patches, static_cast<int>(seeds.size())), face});
       seeds.push_back(voxel);
     });

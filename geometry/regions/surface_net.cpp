@@ -18,96 +18,41 @@ constexpr int kSweeps = 24;
 constexpr double kMostOffset = 0.49;  // from a cube's middle
 constexpr std::size_t kPointsPerTask = 8192;
 
-// The cubes with a point, by rows. Each is named by its lowest corner.
-class MixedCubes {
- public:
-  MixedCubes(const Mask& mask, const Periodic& periodic) : mask_(mask), periodic_(periodic) {
-    for (const Axis axis : kAxes) grid_[axis] = mask.size()[axis] + kMargin + 1;
-    std::vector<std::vector<Int3>> layers(grid_[kZ]);
-    first_.resize(voxel_count(grid_) / grid_[kX] + 1);
-    parallel_for(layers.size(), 1, [&](std::size_t layer) {
-      for (int y = -kMargin; y <= mask.size()[kY]; ++y) add_row(y, static_cast<int>(layer) - kMargin, layers[layer]);
-    });
-    std::partial_sum(first_.begin(), first_.end(), first_.begin());
-    cubes_.reserve(first_.back());
-    for (const std::vector<Int3>& layer : layers) cubes_.insert(cubes_.end(), layer.begin(), layer.end());
-  }
+// Outside the box the voxels repeat, or else its faces do.
+struct Continuation {
+  Int3 box;
+  Periodic periodic;
 
-  [[nodiscard]] std::span<const Int3> all() const { return cubes_; }
-
-  [[nodiscard]] std::uint32_t index(const Int3& cube) const {
-    const std::size_t r = row(cube[kY], cube[kZ]);
-    const Int3* found = std::ranges::lower_bound(cubes_.data() + first_[r], cubes_.data() + first_[r + 1], cube[kX], {},
-                                                 [](const Int3& other) { return other[kX]; });
-    return static_cast<std::uint32_t>(found - cubes_.data());
-  }
-
-  // Outside the box the voxels repeat, or else its faces do.
   [[nodiscard]] int source(int coordinate, Axis axis) const {
-    const int size = mask_.size()[axis];
-    if (coordinate >= 0 && coordinate < size) return coordinate;
-    return periodic_[axis] ? (coordinate + 3 * size) % size : std::clamp(coordinate, 0, size - 1);
+    if (coordinate >= 0 && coordinate < box[axis]) return coordinate;
+    return periodic[axis] ? (coordinate + 4 * box[axis]) % box[axis] : std::clamp(coordinate, 0, box[axis] - 1);
   }
 
-  [[nodiscard]] bool fluid(const Int3& v) const {
-    return mask_.fluid({source(v[kX], kX), source(v[kY], kY), source(v[kZ], kZ)});
-  }
+  [[nodiscard]] Int3 source(const Int3& v) const { return {source(v[kX], kX), source(v[kY], kY), source(v[kZ], kZ)}; }
 
   // Whether a cube straddles or lies past a face that is not periodic.
   [[nodiscard]] bool is_on_face(const Int3& cube, Axis axis) const {
-    return !periodic_[axis] && (cube[axis] < 0 || cube[axis] >= mask_.size()[axis] - 1);
+    return !periodic[axis] && (cube[axis] < 0 || cube[axis] >= box[axis] - 1);
   }
-
- private:
-  [[nodiscard]] std::size_t row(int y, int z) const {
-    return static_cast<std::size_t>(z + kMargin) * grid_[kY] + y + kMargin;
-  }
-
-  void add_row(int y, int z, std::vector<Int3>& cubes) {
-    std::array<std::span<const std::uint64_t>, 4> rows;
-    for (int r = 0; r < 4; ++r) rows[r] = mask_.row(source(y + r % 2, kY), source(z + r / 2, kZ));
-    const auto fluid_count = [&](int x) {
-      const auto at = static_cast<unsigned>(source(x, kX));
-      std::uint64_t count = 0;
-      for (const auto& words : rows) count += words[at / 64] >> at % 64 & 1;
-      return count;
-    };
-    const std::size_t before = cubes.size();
-    std::uint64_t low = fluid_count(-kMargin);
-    for (int x = -kMargin; x <= mask_.size()[kX]; ++x) {
-      const std::uint64_t high = fluid_count(x + 1);
-      if ((std::exchange(low, high) + high) % 8 != 0) cubes.push_back({x, y, z});
-    }
-    first_[row(y, z) + 1] = cubes.size() - before;
-  }
-
-  const Mask& mask_;
-  Periodic periodic_;
-  Int3 grid_{};
-  std::vector<std::size_t> first_;
-  std::vector<Int3> cubes_;
 };
 
-struct Neighbours {
-  std::array<std::uint32_t, 6> points;
-  int count;
-};
+struct Cube {
+  Int3 lowest;            // its lowest corner
+  std::uint16_t corners;  // a bit for each that is fluid: x + 2 y + 4 z
+  bool is_on_sharp_edge;
 
-struct Net {
-  HostArray<Neighbours> neighbours;
-  HostArray<Vector3> mean_step;  // from a cube to its neighbours
-  HostArray<Vector3> normals;
+  [[nodiscard]] bool is_fluid(int corner) const { return (corners >> corner & 1) != 0; }
 };
 
 // Whether two flat faces, each three voxels wide, meet in a cube. No smooth wall gives such a step.
-bool is_on_sharp_edge(const MixedCubes& cubes, const Int3& cube) {
+bool is_on_sharp_edge(const Mask& mask, const Continuation& box, const Int3& cube) {
   const auto is_quadrant = [&](int along, int layer, int quadrant) {
     const auto fluid = [&](int u, int v) {  // from the edge into the quadrant
       Int3 voxel = cube;
       voxel[along] += layer;
       voxel[(along + 1) % 3] += quadrant % 2 == 0 ? -u : 1 + u;
       voxel[(along + 2) % 3] += quadrant / 2 == 0 ? -v : 1 + v;
-      return cubes.fluid(voxel);
+      return mask.fluid(box.source(voxel));
     };
     const bool inside = fluid(0, 0);
     for (int k = 0; k < 3; ++k) {
@@ -122,15 +67,84 @@ bool is_on_sharp_edge(const MixedCubes& cubes, const Int3& cube) {
   return false;
 }
 
+void add_row(const Mask& mask, const Continuation& box, int y, int z, std::vector<Cube>& cubes) {
+  std::array<std::span<const std::uint64_t>, 4> rows;
+  for (int r = 0; r < 4; ++r) rows[r] = mask.row(box.source(y + r % 2, kY), box.source(z + r / 2, kZ));
+  const auto even_corners = [&](int x) {
+    const auto at = static_cast<unsigned>(box.source(x, kX));
+    std::uint64_t bits = 0;
+    for (int r = 0; r < 4; ++r) bits |= (rows[r][at / 64] >> at % 64 & 1) << 2 * r;
+    return bits;
+  };
+  std::uint64_t low = even_corners(-kMargin);
+  for (int x = -kMargin; x <= mask.size()[kX]; ++x) {
+    const std::uint64_t high = even_corners(x + 1);
+    const auto corners = static_cast<std::uint16_t>(std::exchange(low, high) | high << 1);
+    if (corners % 0xff != 0) cubes.push_back({{x, y, z}, corners, is_on_sharp_edge(mask, box, {x, y, z})});
+  }
+}
+
+// The cubes with a point, by rows. Each process finds those of its slab, and gets them all.
+class MixedCubes {
+ public:
+  MixedCubes(const Mask& mask, const Continuation& box) : rows_(mask.size()[kY] + kMargin + 1) {
+    const int planes = mask.size()[kZ];
+    const Slab& own = mask.slab();
+    const Slab slab = own.count() == 0
+                          ? own
+                          : Slab{own.first == 0 ? -kMargin : own.first, own.last == planes ? planes + 1 : own.last};
+    const MaskPlanes held(mask, kMargin + 2);
+    std::vector<std::vector<Cube>> layers(slab.count());
+    parallel_for(layers.size(), 1, [&](std::size_t layer) {
+      for (int y = -kMargin; y <= mask.size()[kY]; ++y)
+        add_row(*held, box, y, slab.first + static_cast<int>(layer), layers[layer]);
+    });
+    for (const std::vector<Cube>& layer : layers) cubes_.insert(cubes_.end(), layer.begin(), layer.end());
+    if (mask.is_split()) cubes_ = team::joined(cubes_);
+    first_.resize(rows_ * (planes + kMargin + 1) + 1);
+    for (const Cube& cube : cubes_) ++first_[row(cube.lowest) + 1];
+    std::partial_sum(first_.begin(), first_.end(), first_.begin());
+  }
+
+  [[nodiscard]] std::span<const Cube> all() const { return cubes_; }
+
+  [[nodiscard]] std::uint32_t index(const Int3& lowest) const {
+    const Cube* found =
+        std::ranges::lower_bound(cubes_.data() + first_[row(lowest)], cubes_.data() + first_[row(lowest) + 1],
+                                 lowest[kX], {}, [](const Cube& other) { return other.lowest[kX]; });
+    return static_cast<std::uint32_t>(found - cubes_.data());
+  }
+
+ private:
+  [[nodiscard]] std::size_t row(const Int3& lowest) const {
+    return (lowest[kZ] + kMargin) * rows_ + lowest[kY] + kMargin;
+  }
+
+  std::size_t rows_;
+  std::vector<std::size_t> first_;
+  std::vector<Cube> cubes_;
+};
+
+struct Neighbours {
+  std::array<std::uint32_t, 6> points;
+  int count;
+};
+
+struct Net {
+  HostArray<Neighbours> neighbours;
+  HostArray<Vector3> mean_step;  // from a cube to its neighbours
+  HostArray<Vector3> normals;
+};
+
 // Points on a face are joined only to each other, so the rim is the smoothed outline of the last slice.
-Net join_points(const MixedCubes& cubes) {
+Net join_points(const MixedCubes& cubes, const Continuation& box) {
   const std::size_t count = cubes.all().size();
   Net net{HostArray<Neighbours>(count), HostArray<Vector3>(count), HostArray<Vector3>(count)};
   parallel_for(count, kPointsPerTask, [&](std::size_t p) {
-    const Int3 cube = cubes.all()[p];
+    const Int3 cube = cubes.all()[p].lowest;
     std::array<std::array<int, 2>, 3> fluid_on_side{};
     for (int corner = 0; corner < 8; ++corner) {
-      if (!cubes.fluid({cube[kX] + (corner & 1), cube[kY] + (corner >> 1 & 1), cube[kZ] + (corner >> 2)})) continue;
+      if (!cubes.all()[p].is_fluid(corner)) continue;
       for (const Axis axis : kAxes) ++fluid_on_side[axis][corner >> axis & 1];
     }
     Neighbours around{};
@@ -138,16 +152,16 @@ Net join_points(const MixedCubes& cubes) {
     for (const Axis axis : kAxes) {
       net.normals[p][axis] = fluid_on_side[axis][0] - fluid_on_side[axis][1];
       for (const int side : {0, 1}) {
-        if (fluid_on_side[axis][side] % 4 == 0 || cubes.is_on_face(cube, axis)) continue;
+        if (fluid_on_side[axis][side] % 4 == 0 || box.is_on_face(cube, axis)) continue;
         Int3 next = cube;
         next[axis] += 2 * side - 1;
-        if (!cubes.is_on_face(next, axis)) next[axis] = cubes.source(next[axis], axis);
+        if (!box.is_on_face(next, axis)) next[axis] = box.source(next[axis], axis);
         around.points[around.count++] = cubes.index(next);
         steps[axis] += 2 * side - 1;
       }
     }
     // The end of a rim has nothing to balance its one neighbour.
-    if (around.count < 2 || is_on_sharp_edge(cubes, cube)) around = {{static_cast<std::uint32_t>(p)}, 1};
+    if (around.count < 2 || cubes.all()[p].is_on_sharp_edge) around = {{static_cast<std::uint32_t>(p)}, 1};
     net.neighbours[p] = around;
     net.mean_step[p] = (around.count < 2 ? 0 : 1.0 / around.count) * steps;
   });
@@ -192,12 +206,13 @@ HostArray<Vector3> smooth_offsets(Net net) {
 }  // namespace
 
 SurfaceNet surface_net(const Mask& mask, const Periodic& periodic, double reach) {
-  const MixedCubes cubes(mask, periodic);
-  const HostArray<Vector3> offsets = smooth_offsets(join_points(cubes));
+  const Continuation box{mask.size(), periodic};
+  const MixedCubes cubes(mask, box);
+  const HostArray<Vector3> offsets = smooth_offsets(join_points(cubes, box));
   SurfaceNet net;
   net.mesh.points.resize(offsets.size());
   parallel_for(offsets.size(), kPointsPerTask, [&](std::size_t p) {
-    const Int3& cube = cubes.all()[p];
+    const Int3& cube = cubes.all()[p].lowest;
     for (const Axis axis : kAxes) {
       const double outward = cube[axis] == -kMargin ? -reach : cube[axis] == mask.size()[axis] ? reach : 0;
       net.mesh.points[p][axis] = cube[axis] + 0.5 + offsets[p][axis] + (periodic[axis] ? 0 : outward);
@@ -205,13 +220,13 @@ SurfaceNet surface_net(const Mask& mask, const Periodic& periodic, double reach)
   });
   // One quad around each step from a fluid voxel to a solid one.
   for (std::uint32_t p = 0; p < offsets.size(); ++p) {
-    const Int3& voxel = cubes.all()[p];
-    const bool is_fluid = cubes.fluid(voxel);
+    const Int3& voxel = cubes.all()[p].lowest;
+    const bool is_fluid = cubes.all()[p].is_fluid(0);
     for (const Axis axis : kAxes) {
       const int u = (axis + 1) % 3;
       const int v = (axis + 2) % 3;
       if (voxel[u] == -kMargin || voxel[v] == -kMargin) continue;
-      if (cubes.fluid(neighbour_of(voxel, 2 * axis + 1)) == is_fluid) continue;
+      if (cubes.all()[p].is_fluid(1 << axis) == is_fluid) continue;
       const Int3 behind = neighbour_of(voxel, 2 * u + 2);
       std::array corners{p, cubes.index(behind), cubes.index(neighbour_of(behind, 2 * v + 2)),
                          cubes.index(neighbour_of(voxel, 2 * v + 2))};

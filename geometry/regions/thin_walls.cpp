@@ -77,7 +77,7 @@ std::shared_ptr<const ThinWalls> find_thin_walls(std::span<const LatticeLines> l
   std::shared_ptr<ThinWalls> walls;
   for (std::size_t d = 0; d < cut.size(); ++d) {
     const int q = static_cast<int>(2 * d + 1);
-    for (const Int3& from : mask.is_split() ? team::joined(cut[d]) : cut[d]) {
+    for (const Int3& from : team::joined(cut[d])) {
       if (!walls) walls = std::make_shared<ThinWalls>();
       walls->cut(from, q);
       walls->cut(neighbour_of(from, q), opposite(q));

@@ -16,7 +16,6 @@ namespace {
 constexpr std::size_t kMostListed = 40;
 
 CaseGeometry from_image(const Case& input, const Periodic& periodic, GeometryCache* cache) {
-  const team::Alone alone;  // its smooth surface and its openings are found in the whole
   Sample sample = read_image(input, cache);
   Placement whole = sample.placement;
   for (const Axis axis : kAxes) {

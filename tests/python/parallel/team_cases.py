@@ -73,6 +73,18 @@ walls: {y+: {velocity: [10 mm/s, 0, 0]}}
 time: {until: 0.3 s}
 """
     + BLOOD,
+    "image_flow": """
+study: flow
+geometry: {image: scan.npy, voxel_size: 0.1 mm, fluid_value: {below: 200}, crop: {x: [0, 12], y: [0, 11], z: [0, 17]},
+           periodic: [y]}
+openings:
+  inlet: {face: z-, flow: 0.005 mL/s, extension: 0.3 mm}
+  outlet: {face: z+, pressure: 0 Pa, extension: 0.5 mm}
+  side: {face: x-, split: 0.2, extension: 0.2 mm}
+  shut: {face: x+, closed: true}
+time: {until: 20 ms}
+"""
+    + BLOOD,
     "bed": """
 study: bed
 geometry: {spheres: bed.csv, unit: mm, spacing: 0.125 mm, box: {x: [0, 1.5], y: [0, 1.5], z: [0, 1.5]}}

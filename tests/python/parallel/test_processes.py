@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(not HAS_MPI, reason="the build has no MPI")
 
 # Fields are written in float32, and the flows are solved in it.
 ROUNDING = {"sealed": 1e-6, "periodic": 1e-6, "grey": 1e-5}
-ROUNDING |= dict.fromkeys(["cubes", "plug", "vessel", "traced_pipe", "cavity", "bed", "one_brick"], 1e-4)
+ROUNDING |= dict.fromkeys(["cubes", "plug", "vessel", "traced_pipe", "cavity", "image_flow", "bed", "one_brick"], 1e-4)
 
 # Ratios and sums of what is nearly 0, and figures that follow a sample.
 UNSETTLED = ("OSI", "RRT", "throat", "sensitivity", "numerical_share", "force")
