@@ -141,25 +141,34 @@ template <int directions>
 }
 
 template <int directions>
+[[gnu::always_inline]] inline std::size_t PlaneLayout<directions>::slot_at(std::size_t position, int q,
+                                                                           bool odd_step) const {
+  const std::size_t word = position % kBlockCells / 64;
+  const BlockStart& start = block_starts()[position / kBlockCells];
+  const Plane& plane = planes_[start.plane];
+  const std::size_t in_plane = position - plane.first_block * kBlockCells;
+  if (q == 0) return plane.first_slot + in_plane;
+  const u64 linked = block_links()[position / kBlockCells].linked[word][q - 1];
+  const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(position % 64));
+  const std::size_t walls_before = in_plane - links_before;
+  const std::size_t link = first_link(start.plane, q, odd_step) + links_before;
+  const std::size_t wall = plane.array(q) + first_wall(plane, q) + (walls_descend_ ? -1 - walls_before : walls_before);
+  const std::size_t is_linked = linked >> (position % 64) & 1;
+  return wall + is_linked * (link - wall);  // a branch here would be a toss of a coin
+}
+
+template <int directions>
 typename PlaneLayout<directions>::Slots PlaneLayout<directions>::slots(CellIndex cell, bool odd_step) const {
   const std::size_t at = position(cell);
-  const std::size_t word = at % kBlockCells / 64;
-  const BlockStart& start = block_starts()[at / kBlockCells];
-  const Plane& plane = planes_[start.plane];
-  const std::size_t in_plane = at - plane.first_block * kBlockCells;
-  Slots slots{plane.first_slot + in_plane};
+  Slots slots{};
   UNROLL
-  for (int q = 1; q < kDirections; ++q) {
-    const u64 linked = block_links()[at / kBlockCells].linked[word][q - 1];
-    const std::size_t links_before = start.links_before[word][q - 1] + rank_of(linked, static_cast<int>(at % 64));
-    const std::size_t walls_before = in_plane - links_before;
-    const std::size_t link = first_link(start.plane, q, odd_step) + links_before;
-    const std::size_t wall =
-        plane.array(q) + first_wall(plane, q) + (walls_descend_ ? -1 - walls_before : walls_before);
-    const std::size_t is_linked = linked >> (at % 64) & 1;
-    slots[q] = wall + is_linked * (link - wall);  // a branch here would be a toss of a coin
-  }
+  for (int q = 0; q < kDirections; ++q) slots[q] = slot_at(at, q, odd_step);
   return slots;
+}
+
+template <int directions>
+std::size_t PlaneLayout<directions>::even_slot(CellIndex cell, int q) const {
+  return slot_at(position(cell), q, false);
 }
 
 template <int directions>

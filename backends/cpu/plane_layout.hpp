@@ -54,6 +54,7 @@ class PlaneLayout {
   // The slots that a cell uses on an even or an odd step. Those of its walls are the same on both.
   using Slots = std::array<std::size_t, kDirections>;
   [[nodiscard]] Slots slots(CellIndex cell, bool odd_step) const;
+  [[nodiscard]] std::size_t even_slot(CellIndex cell, int q) const;
 
  private:
   struct BlockStart {
@@ -61,6 +62,7 @@ class PlaneLayout {
     u32 links_before[kBlockWords][kLinks];  // in the plane
   };
 
+  [[nodiscard]] std::size_t slot_at(std::size_t position, int q, bool odd_step) const;
   [[nodiscard]] std::size_t first_link(std::size_t plane, int q, bool odd_step) const;
   [[nodiscard]] std::size_t first_wall(const Plane& plane, int q) const {
     return walls_descend_ ? plane.stride : plane.link_count[q - 1] + kOverrun;

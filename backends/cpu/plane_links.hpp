@@ -55,7 +55,7 @@ class PlaneLinks {
   [[nodiscard]] std::size_t end_slot() const { return end_slot_; }
 
   void connect(std::span<const IrregularLink> links) {
-    const auto slot = [&](const IrregularLink::End& end) { return layout_.slots(end.cell, false)[end.direction]; };
+    const auto slot = [&](const IrregularLink::End& end) { return layout_.even_slot(end.cell, end.direction); };
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       if (group % kReaches != kInRim) groups_[group].swaps = {};
     }
@@ -70,7 +70,7 @@ class PlaneLinks {
     parallel_for(border.ends.size(), 4096, [&](std::size_t i) {
       const auto [cell, direction, negate] = border.ends[i];
       border_slots_[i] = 2 * rim_.slots(cell).value()[direction] + (negate ? 1 : 0);
-      border_homes_[i] = 2 * layout_.slots(cell, false)[direction] + (negate ? 1 : 0);
+      border_homes_[i] = 2 * layout_.even_slot(cell, direction) + (negate ? 1 : 0);
     });
   }
 
@@ -172,11 +172,10 @@ class PlaneLinks {
       const auto aside = rim_.slots(link.cell).value();
       return {aside[link.direction], {aside[opposite(link.direction)]}, link.shares, index, 1};
     }
-    const auto own = layout_.slots(link.cell, false);
-    const std::size_t slot = own[link.direction];
+    const std::size_t slot = layout_.even_slot(link.cell, link.direction);
     if (link.behind == kNoCell) return {slot, {slot, slot}, link.shares, index, 0};
     return {slot,
-            {own[opposite(link.direction)], layout_.slots(link.behind, false)[link.direction]},
+            {layout_.even_slot(link.cell, opposite(link.direction)), layout_.even_slot(link.behind, link.direction)},
             link.shares,
             index,
             link.wraps};
