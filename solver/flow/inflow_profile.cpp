@@ -190,10 +190,4 @@ void InflowProfile::speeds(double time_s, std::span<float> speeds_m_s) const {
   }
 }
 
-DuctFlow duct_flow(const Opening& opening) {
-  if (!has_wall(opening)) return {0, 1};
-  const Basis::Member steady = find_basis(DuctGrid(Outline(opening), opening.area_m2), 1).members[0];
-  return {1 / (steady.coupling * steady.flow), steady.shape.maxCoeff() * opening.area_m2 / steady.flow};
-}
-
 }  // namespace pumice

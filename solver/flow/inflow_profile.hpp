@@ -37,12 +37,4 @@ class InflowProfile {
   std::vector<Shape> shapes_;
 };
 
-// Steady flow in a long duct.
-struct DuctFlow {
-  double resistance_per_m4;  // pressure gradient / (viscosity * flow): 8 / (pi R^4) in a pipe, and 0 with no wall
-  double peak_to_mean;       // of the speed: 2 in a pipe
-};
-
-DuctFlow duct_flow(const Opening& opening);
-
 }  // namespace pumice

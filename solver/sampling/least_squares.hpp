@@ -15,7 +15,6 @@ struct FitSample {
 };
 
 // How many of the terms 1, x, y, z, zz, yy, yz, xx, xy, xz a polynomial takes.
-inline constexpr int kLinear = 4;
 inline constexpr int kQuadraticInZ = 5;
 inline constexpr int kQuadraticInYZ = 7;
 inline constexpr int kQuadratic = 10;

@@ -22,6 +22,11 @@ using Frame = std::array<Vector3, 3>;
 constexpr double kBulkRadius = 2.1;
 constexpr double kClippedRadius = 3.3;
 
+// At a wall, in cells. A cell's weight rises from kTrustAtWall to 1 over the radius, since the nearest cells are the
+// least accurate.
+constexpr double kWallRadius = 3.5;
+constexpr double kTrustAtWall = 0.01;
+
 constexpr std::size_t kPointsPerBatch = 128;
 
 constexpr Frame kGridFrame{{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
@@ -35,17 +40,17 @@ class RowFitter {
  public:
   explicit RowFitter(const FlowRegion& region) : around_(region) {}
 
-  void extrapolate(const Vector3& position_m, const Vector3& inward, const WallFit& wall, Terms& row) {
+  // Linear along the wall and quadratic away from it. A higher degree passes on more of the cells' noise.
+  void extrapolate(const Vector3& position_m, const Vector3& inward, Terms& row) {
     around_.centre_on(position_m, inward);
     Frame frame = kGridFrame;
     if (dot(inward, inward) > 0) {
       const auto [first, second] = tangents(inward);
       frame = {first, second, inward};
     }
-    constexpr std::array kFits{fit_at_origin<kLinear>, fit_at_origin<kQuadraticInZ>, fit_at_origin<kQuadratic>};
-    append(around_.gather(wall.radius), frame, kFits[static_cast<int>(wall.degree)], row, [&](const Vector3& offset) {
-      const double depth = std::clamp(dot(offset, inward) / wall.trusted_depth, 0.0, 1.0);
-      return taper(offset, wall.radius) * (wall.trust_at_wall + (1 - wall.trust_at_wall) * depth);
+    append(around_.gather(kWallRadius), frame, fit_at_origin<kQuadraticInZ>, row, [&](const Vector3& offset) {
+      const double depth = std::clamp(dot(offset, inward) / kWallRadius, 0.0, 1.0);
+      return taper(offset, kWallRadius) * (kTrustAtWall + (1 - kTrustAtWall) * depth);
     });
   }
 
@@ -173,11 +178,11 @@ double add_section(const Opening& section, double voxel_size_m, RowFitter fitter
 
 }  // namespace
 
-Stencils wall_stencils(const FlowRegion& region, const WallFit& fit) {
+Stencils wall_stencils(const FlowRegion& region) {
   const std::vector<Vector3> areas = point_area_vectors(region.surface);
   return build_rows(region, areas.size(), kPointsPerBatch, [&](RowFitter& fitter, std::size_t i, Terms& terms) {
     const Vector3 inward = length(areas[i]) > 0 ? -1 * normalised(areas[i]) : Vector3{};
-    fitter.extrapolate(region.surface.points[i], inward, fit, terms);
+    fitter.extrapolate(region.surface.points[i], inward, terms);
   });
 }
 

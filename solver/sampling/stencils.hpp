@@ -24,23 +24,9 @@ struct Stencils {
   [[nodiscard]] std::vector<u8> found_rows() const;
 };
 
-// The polynomial that is fitted to the cells near a point of a wall. Lengths are in cells.
-struct WallFit {
-  // `bent` is linear along the wall and quadratic away from it. A higher degree follows a steep boundary layer better,
-  // and passes on more of the cells' noise.
-  enum class Degree : std::uint8_t { linear, bent, quadratic };
-
-  Degree degree = Degree::bent;
-  double radius = 3.5;  // from 2 to 6. A cell's weight is 1 - (distance / radius)^2 ...
-  // ... times a factor that rises from this at the wall to 1 at that depth, since the nearest cells are the least
-  // accurate.
-  double trust_at_wall = 0.01;
-  double trusted_depth = 3.5;
-};
-
 // Extrapolates to each point of the region's surface, from the fluid on its own side. Like those below, it is a
 // weighted least-squares fit, which leaves out any term that the cells cannot determine.
-Stencils wall_stencils(const FlowRegion& region, const WallFit& fit = {});
+Stencils wall_stencils(const FlowRegion& region);
 
 // Interpolates at each point, which may lie on a wall, and is exact for a quadratic field. The row of a point that is
 // more than about a cell outside the fluid is empty.

@@ -125,12 +125,13 @@ TEST_CASE("the flow through an L-shaped opening follows a square wave at every m
   }
 }
 
-TEST_CASE("rectangular ducts have Boussinesq's resistance and peak") {
+TEST_CASE("rectangular ducts have Boussinesq's peak") {
   for (const auto& [aspect, mean, peak] :
        {std::array{1.0, 0.0351443, 0.0736714}, {0.5, 0.0571704, 0.1138718}, {0.1, 0.0780813, 0.125}}) {
-    const DuctFlow duct = duct_flow(opening_of(kPlane, {rectangle(1, 1 / aspect)}, 1 / aspect));
-    CHECK(relative_error(duct.resistance_per_m4, aspect / mean) < 0.002);
-    CHECK(relative_error(duct.peak_to_mean, peak / mean) < 0.002);
+    const Opening duct = opening_of(kPlane, {rectangle(1, 1 / aspect)}, 1 / aspect);
+    const std::vector centre{kPlane.at(0, 0, 0)};
+    const std::vector speeds = speeds_at({duct, centre, ProfileKind::developed, Waveform(duct.area_m2), 1}, 0, 1);
+    CHECK(relative_error(speeds[0], peak / mean) < 0.002);
   }
 }
 
@@ -154,7 +155,6 @@ TEST_CASE("a triangle, an annulus and two pipes have their exact developed profi
           const double parabola = std::max({0.0, 1 - (x + 1) * (x + 1) - y * y, 0.25 - (x - 1) * (x - 1) - y * y});
           return parabola / (kPi / 2 * (1 + 1.0 / 16));
         }) < 0.002);
-  CHECK(relative_error(duct_flow(pipes).resistance_per_m4, 8 / (kPi * (1 + 1.0 / 16))) < 0.001);
 }
 
 TEST_CASE("periodic sides are free, and points beyond them count as inside") {
@@ -162,11 +162,9 @@ TEST_CASE("periodic sides are free, and points beyond them count as inside") {
     Opening slit = opening_of(kPlane, {rectangle(width, 1)}, width);
     slit.outline[1].is_wall = slit.outline[3].is_wall = false;
     CHECK(developed_error(slit, 2 * width, 1, [&](double, double y) { return 1.5 * (1 - 4 * y * y) / width; }) < 1e-4);
-    CHECK(relative_error(duct_flow(slit).resistance_per_m4, 12 / width) < 1e-4);
 
     slit.outline[0].is_wall = slit.outline[2].is_wall = false;
     CHECK(developed_error(slit, 2 * width, 2, [&](double, double) { return 1 / width; }) < 1e-6);
-    CHECK(duct_flow(slit).resistance_per_m4 == 0);
   }
 }
 

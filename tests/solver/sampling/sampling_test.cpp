@@ -69,8 +69,8 @@ double sample(const FlowRegion& region, const Stencils& stencils, std::size_t ro
 }
 
 template <class Field>
-double wall_error(const FlowRegion& region, const Field& field, const WallFit& fit = {}) {
-  const Stencils stencils = wall_stencils(region, fit);
+double wall_error(const FlowRegion& region, const Field& field) {
+  const Stencils stencils = wall_stencils(region);
   REQUIRE(stencils.size() == region.surface.points.size());
   double error = 0;
   for (std::size_t p = 0; p < stencils.size(); ++p) {
@@ -105,12 +105,10 @@ TEST_CASE("a tilted pipe's wall and inside get the exact values of polynomials")
   }
   CHECK(probe(region, {{-1e12, 500, 0}}, linear) == 0);
   CHECK(wall_error(region, linear) < 1e-5);
-  CHECK(wall_error(region, linear, {.degree = WallFit::Degree::linear}) < 1e-5);
   // A boundary layer that falls to 1/e within three cells.
   CHECK(wall_error(region, [](const Vector3& at) {
           return std::exp((length(cross(at - kTilted.centre, kTilted.normal)) - kRadius) / 3);
         }) < 0.04);
-  CHECK(wall_error(region, quadratic, {.degree = WallFit::Degree::quadratic, .radius = 3.5}) < 1e-4);
 }
 
 TEST_CASE("nothing is taken from across a wall, however thin") {
