@@ -25,6 +25,7 @@ namespace pumice {
 
 enum class Study : std::uint8_t { permeability, flow, bed };
 std::vector<std::string> study_names();
+Study study_named(const std::string& name);
 
 enum class WallModel : std::uint8_t { automatic, exact, voxels };
 enum class Shape : std::uint8_t { sphere_array, random_pack, pipe, slit };

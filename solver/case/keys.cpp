@@ -102,6 +102,18 @@ Key study_key(Case& target) {
   return keys.take().front();
 }
 
+Study study_named(const std::string& name) {
+  Case unused;
+  Node node{.kind = Node::Kind::scalar, .text = name};
+  const Key key = study_key(unused);
+  try {
+    key.read(node);
+  } catch (const InputError&) {
+    throw InputError(fmt::format("There is no study {}. Name one of {}.", quote(node), key.takes));
+  }
+  return unused.study;
+}
+
 std::vector<Key> declare_keys(Case& target, const Node* written) {
   KeyList keys(written);
   keys_of(target.study).add(keys, target);

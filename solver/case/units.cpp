@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "platform/errors.hpp"
-#include "solver/studies/permeability.hpp"
+#include "platform/si.hpp"
 
 namespace pumice {
 namespace {

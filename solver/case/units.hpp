@@ -8,8 +8,6 @@
 
 namespace pumice {
 
-inline constexpr double kMmHg = 133.322387415;  // in Pa
-
 enum class Dimension : std::uint8_t {
   length,
   time,

@@ -60,11 +60,8 @@ void add_new_command(CLI::App& program) {
       ->check(CLI::ExistingPath);
   command.add_option("--unit", arguments->options.unit, "The unit of a surface's or a list's coordinates")
       ->option_text("m|cm|mm|um");
-  command.callback([arguments] {
-    const std::vector<std::string> names = study_names();
-    const auto study = static_cast<Study>(std::ranges::find(names, arguments->study) - names.begin());
-    print_new_case(schema_line() + new_case(study, arguments->options));
-  });
+  command.callback(
+      [arguments] { print_new_case(schema_line() + new_case(study_named(arguments->study), arguments->options)); });
 }
 
 void add_schema_command(CLI::App& program) {

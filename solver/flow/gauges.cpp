@@ -49,7 +49,8 @@ Gauges::Gauges(Backend& backend, const FlowRegion& region, const FlowSetup& setu
 
   const Stencils wall = wall_stencils(region);
   for (std::size_t point = 0; const u8 is_found_anywhere : wall.found_rows()) {
-    has_point_.push_back(is_found_anywhere != 0 ? wall.first[point] < wall.first[point + 1] : team::leads());
+    const bool is_here = is_found_anywhere != 0 ? wall.first[point] < wall.first[point + 1] : team::leads();
+    has_point_.push_back(is_here ? 1 : 0);
     ++point;
   }
   first_wall_term_ = Buffer<u32>(backend, wall.first);

@@ -7,6 +7,7 @@
 #include "platform/errors.hpp"
 #include "solver/checkpoint/archive.hpp"
 #include "solver/flow/initial_states.hpp"
+#include "solver/flow/opening_conditions.hpp"
 
 namespace pumice {
 namespace {
@@ -222,8 +223,7 @@ void NavierStokes::fail(const LatticeHealth& before) {
   const double spacing_m = std::min(kSafeCellReynolds * viscosity_m2_s / speed_m_s, 0.6 * units_.length_m);
   throw UnstableError(fmt::format(
       "The flow became unstable {} near ({:.4g}) mm. A spacing of {:.4g} mm is too coarse for speeds of {:.3g} m/s in "
-      "this fluid; {:.2g} mm would do. If the flow is turbulent, `collision: cumulant` with a `subgrid` model needs "
-      "less.",
+      "this fluid; {:.2g} mm would do.",
       sample_.time_s > 0 ? fmt::format("at {:.4g} s,", sample_.time_s) : "at 0 s, while it was set in motion,",
       fmt::join(1e3 * place, ", "), 1e3 * units_.length_m, speed_m_s, 1e3 * spacing_m));
 }

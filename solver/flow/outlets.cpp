@@ -2,6 +2,7 @@
 #include "solver/flow/outlets.hpp"
 
 #include "backends/device_halo.hpp"
+#include "solver/flow/opening_conditions.hpp"
 #include "solver/flow/windkessels.hpp"
 
 namespace pumice {

@@ -36,15 +36,6 @@ struct FlowScales {
   double settling_time_s = 0;  // a flow that takes longer than this is not going to be steady
 };
 
-// What share of the inflow each opening is expected to let out.
-std::vector<double> expected_shares(const FlowRegion& region, const FlowSetup& setup);
-
-// Of the openings that hold a pressure, the one with the highest mean.
-std::optional<Waveform> highest_pressure(const FlowSetup& setup);
-
-// The sum of the Inflow openings' flows.
-double inflow_m3_s(const FlowSetup& setup, double time_s);
-
 // See kernels/records.h. Empty if the viscosity is constant.
 std::vector<float> rate_curve(const FlowSetup& setup, const LatticeUnits& units);
 

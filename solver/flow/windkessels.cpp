@@ -3,6 +3,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "solver/flow/opening_conditions.hpp"
 #include "solver/flow/time_step.hpp"
 
 namespace pumice {

@@ -77,18 +77,6 @@ nb::str in_flow_style(nb::handle value) {
   return to_str(list.substr(1, list.rfind(']') - 1));
 }
 
-Study study_named(const std::string& name) {
-  Case unused;
-  Node node{.kind = Node::Kind::scalar, .text = name};
-  const Key key = study_key(unused);
-  try {
-    key.read(node);
-  } catch (const InputError&) {
-    throw InputError(fmt::format("There is no study {}. Name one of {}.", quote(node), key.takes));
-  }
-  return unused.study;
-}
-
 nb::list declared_keys(const std::string& study) {
   Case unused;
   unused.study = study_named(study);

@@ -1,6 +1,7 @@
 // What a study gives the program, and the parts of a run that are the same for all.
 #pragma once
 
+#include "platform/errors.hpp"
 #include "platform/stopwatch.hpp"
 #include "solver/checkpoint/checkpoints.hpp"
 #include "solver/output/folder.hpp"
@@ -28,6 +29,9 @@ class Run {
 
   void end_reading(RunFacts& facts);
 
+  // For a run that the CPU finishes before a GPU has started.
+  void prefer_cpu();
+
   // Waits for the back end, takes the folder for every run's files and those named, and ends the set-up. Without
   // `needed`, a run of a sweep overlaps with no other.
   const OutputFolder& begin(RunFacts& facts, std::vector<std::string> file_names,
@@ -39,13 +43,15 @@ class Run {
   // After a failure: says so in the folder, if the run has stopped at a checkpoint.
   void mark_if_interrupted();
 
-  // Completes the record, writes result.json and the report from it, and puts the files in place. An unstable run has
-  // no summary.
+  // Completes the record, writes result.json and the report from it, and puts the files in place. An unstable run then
+  // throws its `failure`.
   template <class Record>
-  RunOutcome end(Record& record, Status status) {
+  RunOutcome end(Record& record, Status status, const std::string& failure = {}) {
     complete(record);
     RunOutcome outcome = commit(record, status, result_json(record), report_of(record));
-    if (status != Status::unstable) outcome.summary = summary(record);
+    if (status == Status::unstable)
+      throw UnstableError(failure + " What came before is in " + record.folder.string() + ".");
+    outcome.summary = summary(record);
     return outcome;
   }
 
@@ -58,6 +64,7 @@ class Run {
   const OutputOptions* output_;
   const RunObserver* observer_;
   const RunSharing* sharing_;
+  std::shared_ptr<Backend> cpu_;
   Backend* lent_ = nullptr;
   Stopwatch clock_;
   double queued_seconds_ = 0;  // behind other runs

@@ -11,6 +11,7 @@
 
 #include "backends/device.hpp"
 #include "geometry/pore_space.hpp"
+#include "platform/si.hpp"
 #include "solver/checkpoint/checkpoints.hpp"
 #include "solver/steady/diffusion.hpp"
 #include "solver/steady/flow_field.hpp"
@@ -18,8 +19,6 @@
 #include "solver/steady/resolution.hpp"
 
 namespace pumice {
-
-inline constexpr double kMillidarcyM2 = 9.869233e-16;
 
 struct PermeabilityOptions {
   std::vector<Axis> axes{kX, kY, kZ};

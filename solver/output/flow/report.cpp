@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "solver/case/units.hpp"
+#include "platform/si.hpp"
 #include "solver/output/flow/summary.hpp"
 #include "solver/output/flow/wall.hpp"
 #include "solver/output/report/slices.hpp"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "solver/case/units.hpp"
+#include "platform/si.hpp"
 
 namespace pumice {
 namespace {

@@ -127,21 +127,14 @@ RunOutcome run_bed(Run& run) {
   try {
     measure_bed(run.backend(), bed.span, bed.options, observer);
   } catch (const UnstableError& error) {
-    // A bed has no other collision to offer.
-    const std::string_view message = error.what();
     record.status = Status::unstable;
-    record.failure = fmt::format("At {:.4g} m/s: {}", velocities_m_s.at(record.points.size()),
-                                 message.substr(0, message.find(" If the flow is turbulent")));
+    record.failure = fmt::format("At {:.4g} m/s: {}", velocities_m_s.at(record.points.size()), error.what());
   }
   record.seconds.solve = clock.seconds() - record.seconds.write;
 
   conclude(record, bed.span, folder);
   add_pictures(record, bed.region);
-  RunOutcome outcome = run.end(record, record.status);
-  if (record.status == Status::unstable) {
-    throw UnstableError(fmt::format("{} What came before is in {}.", record.failure, record.folder.string()));
-  }
-  return outcome;
+  return run.end(record, record.status, record.failure);
 }
 
 void check_bed(const Case& input, const PendingBackend& backend, std::ostream& sheet) {

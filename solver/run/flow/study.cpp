@@ -141,6 +141,8 @@ RunOutcome run_flow(Run& run) {
   } catch (const UnstableError& error) {
     record.status = Status::unstable;
     record.failure = error.what();
+    if (!is_solved)
+      record.failure += " If the flow is turbulent, `collision: cumulant` with a `subgrid` model needs less.";
     record.seconds.solve = clock.seconds();
   }
 
@@ -150,11 +152,7 @@ RunOutcome run_flow(Run& run) {
   fields.end_series(record);
   if (record.status != Status::unstable) fields.write_result(record);
   record.seconds.write = clock.seconds();
-  RunOutcome outcome = run.end(record, record.status);
-  if (record.status == Status::unstable) {
-    throw UnstableError(fmt::format("{} What came before is in {}.", record.failure, record.folder.string()));
-  }
-  return outcome;
+  return run.end(record, record.status, record.failure);
 }
 
 // The openings are listed even if the case cannot run, which is when they are most needed.

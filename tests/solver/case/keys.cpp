@@ -114,8 +114,8 @@ TEST_CASE("the reference page and the schema list the keys as they are declared"
       "<!-- The rest is made from the declarations in solver/case by PUMICE_UPDATE_DOCS=1 build/test_case -->\n";
   const std::string page = read_text(file);
   REQUIRE(page.find(marker) != std::string::npos);
-  const std::string expected = page.substr(0, page.find(marker)) + marker + key_reference(Study::permeability) +
-                               key_reference(Study::flow) + key_reference(Study::bed);
+  std::string expected = page.substr(0, page.find(marker)) + marker;
+  for (const std::string& name : study_names()) expected += key_reference(study_named(name));
   for (const auto& [path, text] :
        {std::pair(file, expected), std::pair(source_folder() / "docs/case.schema.json", case_schema())}) {
     if (std::getenv("PUMICE_UPDATE_DOCS") != nullptr) write_text(path, text);
