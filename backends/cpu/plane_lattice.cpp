@@ -105,7 +105,7 @@ class PlaneLattice final : public Lattice {
         for (const Reach reach : {kWithin, kFromBefore}) links_.swap_irregular(slots(), plane, reach);
       });
       links_.swap_border_at_home(slots());
-      parallel_for(cells.size(), kCellsPerTask, [&](std::size_t i) {
+      parallel_for(cells.size(), kCellsPerTask / 8, [&](std::size_t i) {
         const auto [density, momentum] = Exact::moments_of(populations_of(cells[i], sent).data());
         if (sent) moments[i] = {};
         moments[i].density += density / 2;

@@ -21,7 +21,9 @@ struct RunArguments {
   OutputOptions output = arguments.output.options();
   output.resuming = arguments.resume ? Resuming::now : Resuming::later;
   const RunObserver observer = watch_run(arguments.output.quiet, "The same command with --resume goes on from here.");
-  const RunOutcome outcome = run_case(input, backend, output, observer);
+  const bool is_free_to_choose =
+      arguments.device.backend == "auto" && arguments.device.device == 0 && team::size() == 1;
+  const RunOutcome outcome = run_case(input, backend, output, observer, {.may_take_cpu = is_free_to_choose});
   std::cout << outcome.summary;
   finish(outcome.status == Status::not_converged ? ExitCode::not_converged : ExitCode::success);
 }

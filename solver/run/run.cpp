@@ -87,6 +87,12 @@ Checkpoints* Run::checkpoints() const { return checkpoints_ ? &checkpoints_->sto
 
 void Run::end_reading(RunFacts& facts) { facts.seconds.read = clock_.seconds(); }
 
+void Run::prefer_cpu() {
+  if (!sharing_->may_take_cpu) return;
+  cpu_ = open_backend(BackendKind::cpu);
+  lent_ = cpu_.get();
+}
+
 const OutputFolder& Run::begin(RunFacts& facts, std::vector<std::string> file_names,
                                const std::optional<MemoryEstimate>& needed) {
   if (sharing_->admit) {

@@ -64,6 +64,8 @@ struct RunSharing {
   std::function<Backend&(const std::optional<MemoryEstimate>&)> admit{};
   // The digest of an input file, which has been taken before the run.
   std::function<std::string(const std::filesystem::path&)> digest{};
+  // The back end is for this run alone, and was left to choose. A small run then takes the CPU in its place.
+  bool may_take_cpu = false;
 };
 
 // A run that does not converge returns too. One that throws leaves the folder as it was, except that an unstable flow

@@ -76,6 +76,18 @@ MemoryEstimate memory_needed(const Case& input, const PreparedSample& sample, co
   return estimate_memory(device, sample.pores, options, !input.fields.empty());
 }
 
+// Starting a GPU takes about 0.4 s, in which a few cores solve this many cells to 0.1%. Fields take twice the steps.
+// The rule reads neither a clock nor the count of threads, so that a case gives the same bits each time.
+bool is_quicker_on_cpu(const Case& input, const PoreSpace& pores) {
+  constexpr std::size_t kMostCells = 300'000;
+  const PermeabilityOptions& options = input.permeability;
+  const bool takes_usual_steps = options.solver.accelerate && options.tolerance >= 1e-3 && pores.grey().empty() &&
+                                 !input.tracer.is_wanted() && !input.sub_volumes.wanted;
+  std::size_t cells = 0;
+  for (const Axis axis : options.axes) cells += pores.connected_count(axis);
+  return takes_usual_steps && cells * (input.fields.empty() ? 1 : 2) <= kMostCells;
+}
+
 RunOutcome run_permeability(Run& run) {
   const Case& input = run.input();
   PermeabilityRecord record;
@@ -90,6 +102,7 @@ RunOutcome run_permeability(Run& run) {
   record.options.true_walls = sample.cut_links;
   record.options.outside = sample.outside;
   const SubVolumeRun cubes(input, sample);
+  if (is_quicker_on_cpu(input, sample.pores)) run.prefer_cpu();
   const OutputFolder& folder =
       run.begin(record, file_names(input), memory_needed(input, sample, device_of(run.backend())));
 

@@ -42,6 +42,25 @@ TEST_CASE_FIXTURE(Shell, "check shows the sample and writes nothing") {
   CHECK(snapshot(folder.path()) == before);
 }
 
+TEST_CASE_FIXTURE(Shell, "auto leaves a GPU alone for a small sample, whatever the threads") {
+  const auto taken = [&](const std::string& options) {
+    REQUIRE(pumice("run rock.yaml " + options).exit == 0);
+    return Result(folder / "rock.out").text("backend");
+  };
+  write_rock(duct_along_y());
+  if (pumice("check rock.yaml").out.find("Back end          cpu") != std::string::npos) {
+    MESSAGE("skipped: there is no GPU");
+    return;
+  }
+  CHECK(taken("") == "cpu");
+  CHECK(taken("--threads 1") == "cpu");
+  const std::string gpu = taken("--set 'permeability.tolerance=0.01 %'");
+  CHECK(gpu != "cpu");
+  CHECK(taken("--backend " + gpu) == gpu);
+  write_rock(noise_mask({64, 64, 64}, 0.7, 1));
+  CHECK(taken("") == gpu);
+}
+
 TEST_CASE_FIXTURE(Shell, "progress goes to stderr unless quiet, and the summary to stdout") {
   write_rock(duct_along_y());
   const Outcome loud = pumice("run rock.yaml");
