@@ -1,6 +1,9 @@
 // The keys that several studies share, and the table of the studies.
 #include "solver/case/keys.hpp"
 
+#include <fmt/core.h>
+
+#include "platform/errors.hpp"
 #include "solver/case/key_list.hpp"
 
 namespace pumice {
