@@ -5,6 +5,7 @@
 #include <map>
 
 #include "geometry/adjacency.hpp"
+#include "platform/sorting.hpp"
 #include "platform/threads.hpp"
 
 namespace pumice {
@@ -113,8 +114,8 @@ BorderLinks::BorderLinks(const Cells& cells, std::span<const IrregularLink> link
     if (cells.is_ghost(link.ends[1].piece)) add(link);
   }
   std::vector<PieceIndex> beside_ghosts = cells.piece_halo().sent;
-  std::ranges::sort(beside_ghosts);
-  for (const PieceIndex p : std::span(beside_ghosts.begin(), std::ranges::unique(beside_ghosts).begin())) {
+  sort_without_repeats(beside_ghosts);
+  for (const PieceIndex p : beside_ghosts) {
     const Piece& piece = cells.pieces()[p];
     BrickLinks(cells, piece.origin).for_each_bundle_outside(piece.voxels, [&](const LinkBundle& bundle) {
       const auto q = static_cast<std::uint8_t>(bundle.direction);

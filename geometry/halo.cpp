@@ -5,15 +5,10 @@
 #include <array>
 
 #include "platform/errors.hpp"
+#include "platform/sorting.hpp"
 
 namespace pumice {
 namespace {
-
-template <class T>
-void sort_without_repeats(std::vector<T>& values) {
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-}
 
 std::vector<std::uint32_t> groups_among(std::vector<std::uint32_t> groups) {
   sort_without_repeats(groups);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "platform/errors.hpp"
+#include "platform/sorting.hpp"
 
 namespace pumice {
 
@@ -30,8 +31,8 @@ std::uint32_t Numbering::place_of(std::uint32_t number) const {
 
 Halo Numbering::hold(std::vector<std::uint32_t> numbers) {
   std::erase_if(numbers, [&](std::uint32_t number) { return is_own(number) || number == kNoGroup; });
-  std::ranges::sort(numbers);
-  ghosts_.assign(numbers.begin(), std::ranges::unique(numbers).begin());
+  sort_without_repeats(numbers);
+  ghosts_.assign(numbers.begin(), numbers.end());
   std::vector<std::vector<std::uint32_t>> wanted(ends_.size());
   for (const std::uint32_t number : ghosts_) wanted[owner(number)].push_back(number);
   Halo halo{own_};

@@ -6,6 +6,7 @@
 
 #include "geometry/adjacency.hpp"
 #include "geometry/face_links.hpp"
+#include "platform/sorting.hpp"
 
 namespace pumice {
 namespace {
@@ -65,8 +66,7 @@ std::vector<Crossing> face_crossings(const Cells& cells, const Labels& clusters)
     crossings.push_back({a, b, link.ends[0].direction});
     crossings.push_back({b, a, link.ends[1].direction});
   }
-  std::ranges::sort(crossings);
-  crossings.erase(std::ranges::unique(crossings).begin(), crossings.end());
+  sort_without_repeats(crossings);
   crossings = team::joined(crossings);
   std::ranges::sort(crossings);
   return crossings;

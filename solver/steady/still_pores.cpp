@@ -6,6 +6,7 @@
 
 #include "geometry/adjacency.hpp"
 #include "geometry/face_links.hpp"
+#include "platform/sorting.hpp"
 
 namespace pumice {
 namespace {
@@ -31,8 +32,7 @@ std::vector<Step> steps_between(const Labels& parts, std::span<const IrregularLi
                     -length * (negate ? std::max(ahead, 0) : ahead)};
     steps.insert(steps.end(), {step, {step.to, step.from, -step.rise}});
   }
-  std::ranges::sort(steps);
-  steps.erase(std::ranges::unique(steps).begin(), steps.end());
+  sort_without_repeats(steps);
   steps = team::joined(steps);
   std::ranges::sort(steps);
   return steps;
